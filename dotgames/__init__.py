@@ -1,0 +1,1 @@
+"""Dot games for the browser. Nothing is imported here, so the rules load without Flask."""

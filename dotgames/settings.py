@@ -1,0 +1,197 @@
+"""The DOTGAMES_* environment variables, checked once at start."""
+
+import os
+import re
+import secrets
+import tempfile
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from importlib.util import find_spec
+from pathlib import Path
+from urllib.parse import quote, urlsplit
+
+from platformdirs import user_data_path
+
+from dotgames.paths import CHECKOUT
+
+GOOGLE_ISSUER = "https://accounts.google.com"
+DATABASE_FILE = "dotgames.sqlite3"
+SECRET_FILE = "secret_key"
+
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_ON, _OFF = ("on", "true", "yes", "1"), ("off", "false", "no", "0")
+
+
+class StartupError(Exception):
+    """A reason not to start, as one line that the host can act on."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(" ".join(line.strip() for line in message.splitlines()))
+
+
+@dataclass(frozen=True)
+class Settings:
+    instance: Path
+    database_url: str = field(repr=False)  # May hold a password.
+    secret_key: str = field(repr=False)
+    public_url: str | None = None
+    google_client_id: str | None = None
+    google_client_secret: str | None = field(default=None, repr=False)
+    oidc_issuer: str = GOOGLE_ISSUER
+    trusted_proxies: int = 0
+    rate_limits: bool = True
+    listen_host: str | None = None  # What `dotgames serve` binds; None under any other server.
+
+
+def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
+    """Read every setting, and make the instance folder and the secret if they are needed."""
+
+    def read(name: str) -> str:
+        return environ.get(f"DOTGAMES_{name}", "").strip()
+
+    database_url = _database_url(read("DATABASE_URL"))
+    public_url = _public_url(read("PUBLIC_URL"))
+    client_id, client_secret = read("GOOGLE_CLIENT_ID"), read("GOOGLE_CLIENT_SECRET")
+    if bool(client_id) != bool(client_secret):
+        missing, given = ("SECRET", "ID") if client_id else ("ID", "SECRET")
+        raise StartupError(
+            f"DOTGAMES_GOOGLE_CLIENT_{missing} must be set as well as "
+            f"DOTGAMES_GOOGLE_CLIENT_{given}."
+        )
+    issuer = _issuer(read("OIDC_ISSUER") or GOOGLE_ISSUER)
+    trusted_proxies = _trusted_proxies(read("TRUSTED_PROXIES") or "0")
+    rate_limits = _rate_limits(read("RATE_LIMITS") or "on")
+
+    # The disk comes last, so that a refused start leaves nothing behind.
+    instance = _instance(read("INSTANCE"))
+    secret_key = read("SECRET_KEY")
+    if not (database_url and secret_key):
+        _make_writable_folder(instance)
+    return Settings(
+        instance=instance,
+        database_url=database_url or f"sqlite:///{quote(str(instance / DATABASE_FILE))}",
+        secret_key=secret_key or _stored_secret(instance / SECRET_FILE),
+        public_url=public_url,
+        google_client_id=client_id or None,
+        google_client_secret=client_secret or None,
+        oidc_issuer=issuer,
+        trusted_proxies=trusted_proxies,
+        rate_limits=rate_limits,
+    )
+
+
+def _database_url(text: str) -> str | None:
+    # No message repeats the value: it may hold a password.
+    if not text:
+        return None
+    scheme, separator, rest = text.partition("://")
+    scheme = scheme.lower()
+    if separator and scheme in ("sqlite", "sqlite+pysqlite"):
+        path = rest.partition("?")[0]
+        if not path.startswith("/") or path in ("/", "/:memory:"):
+            raise StartupError("DOTGAMES_DATABASE_URL must name a file, as sqlite:////srv/dots.db.")
+        return f"sqlite://{rest}"
+    if separator and scheme in ("postgres", "postgresql", "postgresql+psycopg"):
+        server = re.split(r"[/?]", rest.rpartition("@")[2])[0]
+        if not re.fullmatch(r"(\[[^]]+]|[^:]*)(:[0-9]{1,5})?", server):
+            raise StartupError("DOTGAMES_DATABASE_URL has a malformed host or port.")
+        if find_spec("psycopg") is None:
+            raise StartupError(
+                "DOTGAMES_DATABASE_URL names PostgreSQL, whose driver is missing: "
+                "pip install 'psycopg[binary]'."
+            )
+        return f"postgresql+psycopg://{rest}"
+    raise StartupError("DOTGAMES_DATABASE_URL must start with sqlite:/// or postgresql://.")
+
+
+def _split_address(text: str) -> tuple[str, str] | None:
+    """A web address as its origin, spelt as browsers send it, and its path; None if malformed."""
+    try:
+        url = urlsplit(text)
+        host, port = (url.hostname or "").encode("idna").decode(), url.port
+    except ValueError:
+        return None
+    if url.scheme not in _DEFAULT_PORTS or not re.fullmatch(r"[a-z0-9_.:-]+", host) or port == 0:
+        return None
+    if url.username is not None or url.query or url.fragment or re.search(r"\s", text):
+        return None
+    origin = f"{url.scheme}://[{host}]" if ":" in host else f"{url.scheme}://{host}"
+    if port not in (None, _DEFAULT_PORTS[url.scheme]):
+        origin += f":{port}"
+    return origin, url.path.rstrip("/")
+
+
+def _public_url(text: str) -> str | None:
+    if not text:
+        return None
+    address = _split_address(text)
+    if address is None or address[1]:
+        raise StartupError(
+            "DOTGAMES_PUBLIC_URL must be an http:// or https:// address without a path, "
+            "such as https://dots.example.org."
+        )
+    return address[0]
+
+
+def _issuer(text: str) -> str:
+    address = _split_address(text)
+    if address is None:
+        raise StartupError(f"DOTGAMES_OIDC_ISSUER must be an address such as {GOOGLE_ISSUER}.")
+    return "".join(address)
+
+
+def _trusted_proxies(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,2}", text):
+        raise StartupError(f"DOTGAMES_TRUSTED_PROXIES must be a number from 0 to 99, not {text!r}.")
+    return int(text)
+
+
+def _rate_limits(text: str) -> bool:
+    if text.lower() not in _ON + _OFF:
+        raise StartupError(f"DOTGAMES_RATE_LIMITS must be on or off, not {text!r}.")
+    return text.lower() in _ON
+
+
+def _instance(text: str) -> Path:
+    if not text:
+        return CHECKOUT / "instance" if CHECKOUT else user_data_path("dotgames", appauthor=False)
+    try:
+        return Path(text).expanduser().resolve()
+    except (OSError, RuntimeError) as error:
+        raise StartupError(f"DOTGAMES_INSTANCE cannot be {text!r}: {error}") from error
+
+
+def _make_writable_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        reason = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise StartupError(
+            f"Cannot write to the folder {folder} ({reason}). Set DOTGAMES_INSTANCE to another."
+        ) from error
+
+
+def _stored_secret(path: Path) -> str:
+    try:
+        if not path.exists():
+            _publish_secret(path)
+        secret = path.read_text(encoding="utf-8").strip()
+    except (OSError, UnicodeError) as error:
+        raise StartupError(
+            f"Cannot keep the secret in {path} ({error}). Repair it or set DOTGAMES_SECRET_KEY."
+        ) from error
+    if not secret:
+        raise StartupError(f"{path} is empty. Delete it or set DOTGAMES_SECRET_KEY.")
+    return secret
+
+
+def _publish_secret(path: Path) -> None:
+    """Link a finished, owner-only file into place: of several starts at once, the first wins."""
+    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+        draft.write(secrets.token_hex(32) + "\n")
+        draft.flush()
+        os.fsync(draft.fileno())
+        with suppress(FileExistsError):
+            os.link(draft.name, path)
