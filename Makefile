@@ -1,0 +1,43 @@
+PYTHON ?= python3
+PORT ?= 8000
+# Not ?=, because some shells export HOST as the computer's name.
+HOST = 127.0.0.1
+
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: run test lint bench
+
+run: .venv/installed-run
+	@exec $(BIN)/dotgames serve --host "$(HOST)" --port "$(PORT)"
+
+test: lint
+	$(BIN)/pytest -n auto --maxprocesses 4
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks
+
+# pip is the last thing that venv writes, so an interrupted set-up is made again.
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+	  echo "Python 3.11 or newer is needed, and '$(PYTHON)' is older or missing. Name another, as in: make run PYTHON=python3.12" >&2; exit 1; }
+	@$(PYTHON) -c 'import ensurepip, venv' 2>/dev/null || { \
+	  echo "'$(PYTHON)' lacks the venv module. On Debian or Ubuntu: sudo apt install python3-venv" >&2; exit 1; }
+	@test -w . || { echo "Cannot write to $(CURDIR), where .venv has to go." >&2; exit 1; }
+	@$(PYTHON) -m venv .venv
+
+.venv/installed-run: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing into .venv ..."
+	@$(INSTALL) -e .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing the development tools into .venv ..."
+	@$(INSTALL) -e '.[dev,postgres]'
+	@touch $@ .venv/installed-run

@@ -1,0 +1,57 @@
+"""Real Chromium against the real server."""
+
+import os
+import warnings
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.support.chromium import NOT_FOUND, find_chromium, launch_chromium
+from tests.support.server import Server
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if find_chromium() is None:
+        if os.environ.get("CI"):
+            pytest.fail(NOT_FOUND, pytrace=False)
+        warnings.warn(f"NO BROWSER TEST WAS RUN. {NOT_FOUND}", stacklevel=1)
+        pytest.skip(NOT_FOUND)
+    with sync_playwright() as playwright:
+        chromium = launch_chromium(playwright)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("instance"), env={"DOTGAMES_RATE_LIMITS": "off"}) as site:
+        yield site
+
+
+@pytest.fixture
+def new_page(browser, server):
+    """Opens pages, each as a new visitor. A script error or CSP violation fails the test."""
+    contexts, faults = [], []
+
+    def note_violation(message):
+        if "Content Security Policy" in message.text.replace("-", " "):
+            faults.append(message.text)
+
+    def open_page(javascript=True, width=1280, height=800, **context_options):
+        defaults = {
+            "base_url": server.url,
+            "java_script_enabled": javascript,
+            "viewport": {"width": width, "height": height},
+        }
+        context = browser.new_context(**defaults | context_options)
+        contexts.append(context)
+        context.set_default_timeout(15_000)
+        context.on("weberror", lambda event: faults.append(f"Script error: {event.error}"))
+        context.on("console", note_violation)
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults, "\n".join(faults)

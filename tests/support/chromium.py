@@ -1,0 +1,38 @@
+"""Finds and launches the Chromium that is installed on this computer."""
+
+import os
+import shutil
+
+NOT_FOUND = "Chromium was not found: install it, or set CHROMIUM to its path."
+
+_CANDIDATES = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
+
+# Keeps the browser from calling home. Playwright adds the headless and sandbox flags itself.
+FLAGS = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+)
+
+
+def find_chromium():
+    """The path of $CHROMIUM, or else of the first known browser; None if there is none."""
+    chosen = os.environ.get("CHROMIUM", "").strip()
+    return next(filter(None, map(shutil.which, [chosen] if chosen else _CANDIDATES)), None)
+
+
+def launch_chromium(playwright, **options):
+    path = find_chromium()
+    if path is None:
+        raise RuntimeError(NOT_FOUND)
+    return playwright.chromium.launch(executable_path=path, args=list(FLAGS), **options)
