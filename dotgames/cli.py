@@ -7,7 +7,6 @@ import socket
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from importlib.metadata import version
 from typing import NoReturn
 
 import psutil
@@ -35,7 +34,6 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="dotgames", description="Dot games for the browser.")
-    parser.add_argument("--version", action="version", version=version("dotgames"))
     commands = parser.add_subparsers(required=True)
     serve = commands.add_parser(
         "serve",

@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,8 +23,8 @@ _POSTGRES_LOCK_KEY = int.from_bytes(b"dotgames")
 def upgrade(app: Flask) -> None:
     """Migrate if needed. Several processes may call this at once."""
     # Alembic is large, so a worker whose database is current never imports it.
-    # The `flask` command has imported it already, and needs this for `flask db`.
-    if "flask_migrate" in sys.modules:
+    # Only the `flask` command always needs it, for `flask db`.
+    if os.environ.get("FLASK_RUN_FROM_CLI") == "true":
         _register_flask_migrate(app)
     with app.app_context():
         url = db.engine.url

@@ -1,0 +1,152 @@
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import closing
+from http.client import HTTPConnection
+from types import SimpleNamespace
+
+import pytest
+
+from dotgames import cli
+from dotgames.paths import CHECKOUT
+from tests.support.server import COMMAND, Server, environment
+
+# `dotgames serve` around an app whose one stream ends only when told of the shutdown.
+STREAMING_SERVER = """
+import sys, types
+from dotgames import cli
+
+def create_app(_settings):
+    import queue, flask
+    app, inbox = flask.Flask("streaming"), queue.Queue()
+    app.extensions["on_shutdown"] = [lambda: 1 / 0, lambda: inbox.put("goodbye")]
+
+    @app.get("/stream")
+    def stream():
+        yield "hello "
+        yield inbox.get()
+
+    return app
+
+sys.modules["dotgames.web"] = types.SimpleNamespace(create_app=create_app)
+cli.main()
+"""
+
+
+def refusal(instance, *arguments, command=(*COMMAND, "serve", "--port=0"), **env):
+    """The only line that a refused start prints."""
+    result = subprocess.run(
+        [*command, *arguments],
+        cwd=CHECKOUT,
+        env=environment(instance, env),
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+    lines = (result.stdout + result.stderr).splitlines()
+    assert result.returncode != 0
+    assert len(lines) == 1, lines
+    return lines[0]
+
+
+def connect(server):
+    return closing(HTTPConnection("127.0.0.1", server.port, timeout=30))
+
+
+def get(client, path):
+    client.request("GET", path)
+    return client.getresponse()
+
+
+def test_a_busy_port_gets_one_line_and_nothing_is_made(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"Port {port} is already in use" in refusal(tmp_path, f"--port={port}")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("argument", "cause"),
+    [
+        ("--port=eighty", "--port: must be a number"),
+        ("--port=65536", "--port: must be a number"),
+        ("--workers=0", "--workers: must be a number"),
+        ("--host= ", "--host: must be a name"),
+        ("--host=127..1", "'127..1' is not a known name"),
+    ],
+)
+def test_a_bad_argument_gets_one_line(tmp_path, argument, cause):
+    assert cause in refusal(tmp_path, argument)
+
+
+def test_a_bad_setting_gets_one_line(tmp_path):
+    assert "DOTGAMES_RATE_LIMITS" in refusal(tmp_path, DOTGAMES_RATE_LIMITS="maybe")
+
+
+def test_the_development_server_refuses_in_one_line_too(tmp_path):
+    flask = (sys.executable, "-m", "flask", "--app", "app", "run", "--port=0")
+    assert "DOTGAMES_RATE_LIMITS" in refusal(tmp_path, command=flask, DOTGAMES_RATE_LIMITS="maybe")
+
+
+def test_an_unwritable_folder_gets_one_line(tmp_path):
+    (tmp_path / "file").touch()
+    assert "Cannot write to the folder" in refusal(tmp_path / "file" / "instance")
+
+
+def test_a_damaged_database_gets_one_line_however_many_workers(tmp_path):
+    (tmp_path / "dotgames.sqlite3").write_text("This is no database. " * 20)
+    assert "not a database" in refusal(tmp_path, "--workers=3")
+
+
+@pytest.mark.parametrize("signal_number", [signal.SIGTERM, signal.SIGINT])
+def test_the_server_stops_quietly_despite_an_idle_connection(tmp_path, signal_number):
+    with Server(tmp_path) as server, connect(server) as idle:
+        response = get(idle, "/healthz")
+        response.read()
+        assert (response.status, response.will_close) == (200, False)
+        assert server.stop(signal_number) == 0
+    # A worker that had to be killed, or timed out, would have been logged.
+    assert server.log.splitlines() == [f"Open {server.url} (Ctrl+C stops the server)"]
+
+
+@pytest.mark.parametrize("signal_number", [signal.SIGTERM, signal.SIGINT])
+def test_every_shutdown_function_runs_and_open_responses_finish(tmp_path, signal_number):
+    command = (sys.executable, "-c", STREAMING_SERVER)
+    with Server(tmp_path, command=command) as server, connect(server) as client:
+        response = get(client, "/stream")
+        assert server.stop(signal_number) == 0
+        assert response.read() == b"hello goodbye"
+    assert "ZeroDivisionError" in server.log
+
+
+def test_a_killed_server_starts_again_on_the_same_port(tmp_path):
+    with Server(tmp_path, workers=2) as server:
+        url = server.url
+        server.kill()
+        assert server.start().url == url
+        with connect(server) as client:
+            assert get(client, "/healthz").status == 200
+
+
+def test_serving_everywhere_names_the_address_for_other_devices(monkeypatch):
+    interfaces = {"lo": "127.0.0.1", "wifi": "192.168.1.7", "unplugged": "10.0.0.2"}
+    entries = {
+        name: [SimpleNamespace(family=socket.AF_INET, address=address)]
+        for name, address in interfaces.items()
+    }
+    states = {name: SimpleNamespace(isup=name != "unplugged") for name in interfaces}
+    monkeypatch.setattr(cli.psutil, "net_if_addrs", lambda: entries)
+    monkeypatch.setattr(cli.psutil, "net_if_stats", lambda: states)
+    here, elsewhere = cli._greeting("0.0.0.0", 8000, None).splitlines()
+    assert "http://127.0.0.1:8000" in here
+    assert elsewhere.endswith("open http://192.168.1.7:8000")
+
+
+def test_the_master_process_is_unpatched_and_loads_no_app():
+    check = (
+        "import sys, dotgames.cli, gevent.monkey;"
+        "assert not gevent.monkey.is_anything_patched();"
+        "assert not {'flask', 'sqlalchemy'} & set(sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
