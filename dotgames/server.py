@@ -147,5 +147,6 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
 
 def _stop_reading(client: socket.socket) -> None:
-    with suppress(OSError):
-        client.shutdown(socket.SHUT_RD)
+    # Through a twin, so the reader meets a plain end of input; gevent would raise an error in it.
+    with suppress(OSError), client.dup() as twin:
+        twin.shutdown(socket.SHUT_RD)
