@@ -1,0 +1,104 @@
+"""Connections and transactions.
+
+A connection is held only inside a `@transactional` function, which never waits or renders: with
+SQLite each process has just one, and every greenlet shares it.
+"""
+
+import functools
+import logging
+import sqlite3
+import time
+from collections.abc import Callable, Mapping
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import sqlalchemy as sa
+from flask import Flask
+from flask_sqlalchemy import SQLAlchemy
+
+from dotgames.refusals import Unavailable
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+log = logging.getLogger(__name__)
+
+_CONSTRAINT_NAMES = {
+    "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    "ck": "ck_%(table_name)s_%(constraint_name)s",
+    "fk": "fk_%(table_name)s_%(column_0_name)s",
+    "pk": "pk_%(table_name)s",
+}
+db = SQLAlchemy(metadata=sa.MetaData(naming_convention=_CONSTRAINT_NAMES))
+
+PATIENCE_S = 3.0
+AWAY = "We can't reach the games just now. Nothing is lost, so please try again in a moment."
+
+
+class LostRace(Exception):
+    """Someone else changed the same row first; the transaction starts again."""
+
+
+class Transaction:
+    def __init__(self, connection: sa.Connection) -> None:
+        self.connection = connection
+        self.after_commit: list[Callable[[], object]] = []
+
+    def run(
+        self, statement: sa.Executable, values: Mapping[str, Any] | None = None
+    ) -> sa.CursorResult[Any]:
+        return self.connection.execute(statement, values)
+
+
+def transactional(work: Callable[Concatenate[Transaction, P], T]) -> Callable[P, T]:
+    """Run `work` in a transaction of its own, again if it loses a race or meets a lock."""
+
+    @functools.wraps(work)
+    def run(*args: P.args, **kwargs: P.kwargs) -> T:
+        give_up = time.monotonic() + PATIENCE_S
+        while True:
+            try:
+                with db.engine.begin() as connection:
+                    tx = Transaction(connection)
+                    result = work(tx, *args, **kwargs)
+            except (LostRace, sa.exc.OperationalError, sa.exc.TimeoutError) as error:
+                if not _worth_retrying(error) or time.monotonic() > give_up:
+                    log.warning("database unavailable: %r", getattr(error, "orig", error))
+                    raise Unavailable(AWAY) from error
+                time.sleep(0.002)
+            else:
+                for callback in tx.after_commit:
+                    callback()
+                return result
+
+    return run
+
+
+def _worth_retrying(error: Exception) -> bool:
+    code = getattr(getattr(error, "orig", None), "sqlite_errorcode", 0)
+    return isinstance(error, LostRace) or code & 0xFF == sqlite3.SQLITE_BUSY
+
+
+def connect(app: Flask, url: str) -> None:
+    is_sqlite = url.startswith("sqlite")
+    app.config["SQLALCHEMY_DATABASE_URI"] = url
+    app.config["SQLALCHEMY_ENGINE_OPTIONS"] = {
+        "hide_parameters": True,
+        "pool_timeout": PATIENCE_S,
+        **({"pool_size": 1, "max_overflow": 0} if is_sqlite else {"pool_pre_ping": True}),
+    }
+    db.init_app(app)
+    if is_sqlite:
+        with app.app_context():
+            sa.event.listen(db.engine, "connect", _tune_sqlite)
+
+
+def _tune_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    # SQLite's own wait for a lock would stall every greenlet, so `transactional` waits instead.
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "busy_timeout=5"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+@transactional
+def ping(tx: Transaction) -> None:
+    tx.run(sa.text("SELECT version_num FROM alembic_version")).all()

@@ -1,0 +1,1 @@
+"""DotDuel itself: pure, with no web framework, database or clock."""

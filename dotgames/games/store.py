@@ -1,0 +1,95 @@
+"""A game to its row, and back."""
+
+import re
+from typing import Any
+
+import sqlalchemy as sa
+
+from dotgames import models
+from dotgames.database import LostRace, Transaction
+from dotgames.duel import rules
+from dotgames.duel.rules import SIDES, Position
+from dotgames.games.state import Game, Mode, Reason, Status
+from dotgames.refusals import Unknown
+
+_table = models.game
+_SELECT = sa.select(_table).where(_table.c.id == sa.bindparam("id"))
+_UPDATE = sa.update(_table).where(
+    _table.c.id == sa.bindparam("game_id"), _table.c.version == sa.bindparam("read_version")
+)
+_ID = re.compile(r"[A-Za-z0-9_-]{1,32}")
+
+# Saves replaying a game for each move. The key is the whole input, so an entry can't go stale.
+_positions: dict[tuple[str, str], Position] = {}
+_MOST_POSITIONS = 8192
+
+
+def load(tx: Transaction, game_id: str) -> Game:
+    row = tx.run(_SELECT, {"id": game_id}).first() if _ID.fullmatch(game_id) else None
+    if row is None:
+        raise Unknown("There is no game at this address. Check that the whole link was copied.")
+    return _from_row(row)
+
+
+def select(tx: Transaction, query: sa.Select[Any]) -> list[Game]:
+    return [_from_row(row) for row in tx.run(query)]
+
+
+def insert(tx: Transaction, game: Game) -> None:
+    tx.run(sa.insert(_table), {"id": game.id, **_fixed(game), **_changing(game)})
+
+
+def update(tx: Transaction, before: Game, after: Game) -> None:
+    values = {"game_id": after.id, "read_version": before.version, **_changing(after)}
+    if tx.run(_UPDATE, values).rowcount != 1:
+        raise LostRace
+
+
+def _fixed(game: Game) -> dict[str, Any]:
+    return {"mode": game.mode.value, "shape": game.shape, "created_ms": game.created_ms}
+
+
+def _changing(game: Game) -> dict[str, Any]:
+    moves = " ".join(game.position.moves)
+    _remember(moves, game.position)
+    return {
+        "version": game.version,
+        "moves": moves,
+        "status": game.status.value,
+        "reason": game.reason and game.reason.value,
+        "winner": None if game.winner is None else int(game.winner),
+        "green_id": game.players[0],
+        "cream_id": game.players[1],
+        "green_name": game.names[0],
+        "cream_name": game.names[1],
+        "rematch_id": game.rematch_id,
+        "updated_ms": game.updated_ms,
+    }
+
+
+def _from_row(row: sa.Row[Any]) -> Game:
+    return Game(
+        id=row.id,
+        mode=Mode(row.mode),
+        position=_position(row.shape, row.moves),
+        created_ms=row.created_ms,
+        updated_ms=row.updated_ms,
+        players=(row.green_id, row.cream_id),
+        names=(row.green_name, row.cream_name),
+        version=row.version,
+        status=Status(row.status),
+        reason=row.reason and Reason(row.reason),
+        winner=None if row.winner is None else SIDES[row.winner],
+        rematch_id=row.rematch_id,
+    )
+
+
+def _position(shape: str, moves: str) -> Position:
+    return _positions.get((shape, moves)) or _remember(moves, rules.replay(shape, moves.split()))
+
+
+def _remember(moves: str, position: Position) -> Position:
+    if len(_positions) >= _MOST_POSITIONS:
+        _positions.clear()
+    _positions[position.board.shape, moves] = position
+    return position

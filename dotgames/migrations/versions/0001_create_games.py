@@ -1,0 +1,48 @@
+"""Create games"""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "game",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("mode", sa.String(length=16), nullable=False),
+        sa.Column("shape", sa.String(length=16), nullable=False),
+        sa.Column("moves", sa.Text(), nullable=False),
+        sa.Column("status", sa.String(length=16), nullable=False),
+        sa.Column("reason", sa.String(length=16), nullable=True),
+        sa.Column("winner", sa.Integer(), nullable=True),
+        sa.Column("green_id", sa.String(length=32), nullable=True),
+        sa.Column("cream_id", sa.String(length=32), nullable=True),
+        sa.Column("green_name", sa.Text(), nullable=True),
+        sa.Column("cream_name", sa.Text(), nullable=True),
+        sa.Column("rematch_id", sa.String(length=32), nullable=True),
+        sa.Column("created_ms", sa.BigInteger(), nullable=False),
+        sa.Column("updated_ms", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_game")),
+    )
+    with op.batch_alter_table("game", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_game_cream_id_status_created_ms"),
+            ["cream_id", "status", "created_ms"],
+            unique=False,
+        )
+        batch_op.create_index(
+            batch_op.f("ix_game_green_id_status_created_ms"),
+            ["green_id", "status", "created_ms"],
+            unique=False,
+        )
+
+
+def downgrade() -> None:
+    with op.batch_alter_table("game", schema=None) as batch_op:
+        batch_op.drop_index(batch_op.f("ix_game_green_id_status_created_ms"))
+        batch_op.drop_index(batch_op.f("ix_game_cream_id_status_created_ms"))
+
+    op.drop_table("game")

@@ -1,0 +1,32 @@
+"""The tables. Times are UTC milliseconds. A change here needs a migration beside it."""
+
+from sqlalchemy import BigInteger, Column, Index, Integer, String, Table, Text
+
+from dotgames.database import db
+
+Id = String(32)
+Word = String(16)
+
+# A game is its shape and its moves. Every write names the version it read, so two moves for one
+# turn, or two results, can't both be stored.
+game = Table(
+    "game",
+    db.metadata,
+    Column("id", Id, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("mode", Word, nullable=False),
+    Column("shape", Word, nullable=False),
+    Column("moves", Text, nullable=False),  # dot names, separated by spaces
+    Column("status", Word, nullable=False),
+    Column("reason", Word),
+    Column("winner", Integer),  # 0 Green, 1 Cream
+    Column("green_id", Id),
+    Column("cream_id", Id),
+    Column("green_name", Text),
+    Column("cream_name", Text),
+    Column("rematch_id", Id),
+    Column("created_ms", BigInteger, nullable=False),
+    Column("updated_ms", BigInteger, nullable=False),
+    Index(None, "green_id", "status", "created_ms"),
+    Index(None, "cream_id", "status", "created_ms"),
+)

@@ -1,0 +1,1 @@
+"""DotDuel's pages."""

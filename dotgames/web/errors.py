@@ -1,0 +1,77 @@
+"""Turns every refusal into a status and a sentence."""
+
+from flask import Flask, render_template, request
+from flask.typing import ResponseReturnValue
+from flask_wtf.csrf import CSRFError
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, SecurityError
+
+from dotgames import refusals
+from dotgames.web.context import is_htmx
+from dotgames.web.security import LARGEST_BODY
+
+_STATUSES: dict[type[refusals.Refusal], int] = {
+    refusals.NotYours: 403,
+    refusals.Unknown: 404,
+    refusals.WrongMoment: 409,
+    refusals.Malformed: 422,
+    refusals.Illegal: 422,
+    refusals.TooMany: 429,
+    refusals.Unavailable: 503,
+}
+_HEADINGS = {
+    400: "That didn't go through",
+    403: "That isn't open to you",
+    404: "Nothing here",
+    409: "Not right now",
+    413: "Too much at once",
+    429: "Slow down a little",
+    500: "Our mistake",
+    503: "Back in a moment",
+}
+_SENTENCES = {
+    404: "There is no page at this address. Check that the whole link was copied.",
+    405: "This address can't be used that way. Go back and use the buttons on the page.",
+    413: f"That was too large, so nothing was changed. The limit is {LARGEST_BODY // 1024} KB.",
+    429: "That was too many requests in a short time. Wait a minute, then try again.",
+    500: "Something went wrong on our side. Your games are safe; please try again.",
+}
+_BAD_TOKEN = (
+    "The form's security token was missing or out of date, so nothing was changed. "
+    "Reload the page and try again. This site needs cookies to be on."
+)
+
+
+def install(app: Flask) -> None:
+    app.register_error_handler(refusals.Refusal, explain_refusal)
+    app.register_error_handler(HTTPException, _explain_http_error)
+
+
+def status_of(refusal: refusals.Refusal) -> int:
+    return next(status for kind, status in _STATUSES.items() if isinstance(refusal, kind))
+
+
+def explain_refusal(refusal: refusals.Refusal) -> ResponseReturnValue:
+    return explain(status_of(refusal), str(refusal))
+
+
+def explain(
+    status: int, sentence: str, headers: dict[str, str] | None = None
+) -> ResponseReturnValue:
+    headers = {"Retry-After": "2"} if status == 503 else headers or {}
+    if request.path.endswith(".json"):
+        return {"error": sentence}, status, headers
+    if is_htmx():
+        return render_template("_notice_update.html", notice=sentence), status, headers
+    heading = _HEADINGS.get(status, "That didn't work")
+    return render_template("error.html", heading=heading, sentence=sentence), status, headers
+
+
+def _explain_http_error(error: HTTPException) -> ResponseReturnValue:
+    status = error.code or 500
+    if isinstance(error, SecurityError):
+        return "This site doesn't answer to that host name. See DOTGAMES_PUBLIC_URL.", status
+    if isinstance(error, CSRFError):
+        return explain(status, _BAD_TOKEN)
+    allowed = error.valid_methods if isinstance(error, MethodNotAllowed) else None
+    sentence = _SENTENCES.get(status, "The request couldn't be read, so nothing was changed.")
+    return explain(status, sentence, {"Allow": ", ".join(allowed)} if allowed else None)

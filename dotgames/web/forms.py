@@ -1,0 +1,48 @@
+"""Reading form fields the way people and programs send them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from flask import request
+
+from dotgames.refusals import Malformed, quoted
+
+LONGEST_NAME = 20
+_JOINERS = "\u200c\u200d"  # invisible, but part of ordinary Persian spelling and of emoji
+
+
+def field(name: str) -> str:
+    """A field's text. One sent twice with different values reads as both, and so as malformed."""
+    source = request.form if request.method == "POST" else request.args
+    return ",".join(dict.fromkeys(value.strip() for value in source.getlist(name)))
+
+
+def choice(name: str, options: Iterable[str], default: str | None = None) -> str:
+    options, text = tuple(options), field(name)
+    value = re.sub(r"[\s_-]", "", text.lower()) or default
+    if value is None or value not in options:
+        problem = f"{quoted(text)} is not a choice for {name}" if text else f"No {name} was chosen"
+        raise Malformed(f"{problem}. Choose one of: {', '.join(options)}.")
+    return value
+
+
+def whole_number(name: str) -> int | None:
+    """None unless the field is a number from 0 to 999,999,999."""
+    text = field(name)
+    return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else None
+
+
+def nickname(name: str) -> str | None:
+    """A name for one game only: any visible text, with stray spaces tidied."""
+    text = " ".join(unicodedata.normalize("NFC", field(name)).replace("\ufeff", "").split())
+    if len(text) > LONGEST_NAME:
+        raise Malformed(f"{quoted(text)} is too long. A name has at most {LONGEST_NAME} letters.")
+    if any(unicodedata.category(char) in ("Cc", "Cf") and char not in _JOINERS for char in text):
+        raise Malformed(f"{quoted(text)} holds an invisible character. Please type it again.")
+    return text if text.strip(_JOINERS + " ") else None
+
+
+def local_path(text: str, default: str = "/") -> str:
+    """A return address, only if it stays on this site."""
+    return text if re.fullmatch(r"/(?!/)[A-Za-z0-9/_.~%?=&#+-]{0,500}", text) else default

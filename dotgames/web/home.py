@@ -1,0 +1,29 @@
+"""The front page, and the health check."""
+
+from flask import Blueprint, render_template
+from flask.typing import ResponseReturnValue
+
+from dotgames import database
+from dotgames.duel import rules
+from dotgames.games import actions
+from dotgames.web.duel.view import GameView
+from dotgames.web.identity import current_player
+
+blueprint = Blueprint("home", __name__)
+
+_POSTER = rules.replay(
+    "triangle", ["h1", "g1", "a1", "b1", "a2", "g2", "c3", "a8", "f1", "d2", "e3", "c5", "f2", "b4", "b7", "a5", "d1", "e1", "c1", "d4", "f3"]
+)
+
+
+@blueprint.get("/")
+def front_page() -> str:
+    player = current_player()
+    resumable = [GameView(game, game.seats_of(player)) for game in actions.unfinished(player)]
+    return render_template("home/index.html", resumable=resumable, poster=_POSTER)
+
+
+@blueprint.get("/healthz")
+def health() -> ResponseReturnValue:
+    database.ping()
+    return "ok\n", {"Content-Type": "text/plain"}

@@ -1,0 +1,39 @@
+"""How this browser likes the site to look. Kept in a cookie, so no account is needed."""
+
+from urllib.parse import parse_qsl, urlencode
+
+from flask import Blueprint, current_app, make_response, request
+from flask.typing import ResponseReturnValue
+
+from dotgames.web import forms
+from dotgames.web.context import go_to
+from dotgames.web.identity import COOKIE_LIFE
+
+blueprint = Blueprint("preferences", __name__)
+
+COOKIE = "dotgames_look"
+CHOICES = {"coordinates": ("off", "on")}  # the first of each is the default
+
+
+@blueprint.app_template_global("preferences")
+def current() -> dict[str, str]:
+    saved = dict(parse_qsl(request.cookies.get(COOKIE, "")))
+    return {
+        name: saved[name] if saved.get(name) in options else options[0]
+        for name, options in CHOICES.items()
+    }
+
+
+@blueprint.post("/settings")
+def save() -> ResponseReturnValue:
+    chosen = {name: forms.choice(name, CHOICES[name], was) for name, was in current().items()}
+    response = make_response(go_to(forms.local_path(forms.field("next"))))
+    response.set_cookie(
+        COOKIE,
+        urlencode(chosen),
+        max_age=COOKIE_LIFE,
+        httponly=True,
+        samesite="Lax",
+        secure=current_app.config["SESSION_COOKIE_SECURE"],
+    )
+    return response

@@ -1,0 +1,66 @@
+"""Limits, tokens and headers that guard every request."""
+
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, request
+from flask_wtf.csrf import CSRFError, CSRFProtect
+from werkzeug.exceptions import RequestEntityTooLarge
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from dotgames.settings import Settings
+
+LARGEST_BODY = 16 * 1024
+
+_HEADERS = [
+    (
+        "Content-Security-Policy",
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; manifest-src 'self'; media-src 'self'; form-action 'self'; "
+        "base-uri 'none'; frame-ancestors 'none'",
+    ),
+    ("X-Content-Type-Options", "nosniff"),
+    ("Referrer-Policy", "same-origin"),  # a game's address is its key
+]
+_HSTS = ("Strict-Transport-Security", "max-age=31536000")
+
+
+def install(app: Flask) -> None:
+    settings: Settings = app.config["SETTINGS"]
+    public = urlsplit(settings.public_url or "")
+    is_https = public.scheme == "https"
+    headers = [*_HEADERS, _HSTS] if is_https else _HEADERS
+    app.config.update(
+        SECRET_KEY=settings.secret_key,
+        # Werkzeug cuts a chunked body at its limit without a word, so read one byte more.
+        MAX_CONTENT_LENGTH=LARGEST_BODY + 1,
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_COOKIE_SECURE=is_https,
+        WTF_CSRF_TIME_LIMIT=None,  # tabs stay open for days
+        WTF_CSRF_SSL_STRICT=False,  # the token is the proof; programs send no Referer
+        WTF_CSRF_CHECK_DEFAULT=False,  # checked below, after the size
+    )
+    if public.hostname:
+        host = f"[{public.hostname}]" if ":" in public.hostname else public.hostname
+        # Loopback stays, for health checks from the same machine.
+        app.config["TRUSTED_HOSTS"] = [host, "localhost", "127.0.0.1", "[::1]"]
+    if hops := settings.trusted_proxies:
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=hops, x_proto=hops)  # type: ignore[method-assign]
+    csrf = CSRFProtect(app)
+
+    @app.before_request
+    def check_size_then_token() -> None:
+        if request.method != "POST":
+            return
+        if len(request.get_data()) > LARGEST_BODY:
+            raise RequestEntityTooLarge
+        try:
+            csrf.protect()
+        except UnicodeError as error:
+            raise CSRFError from error
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.extend(headers)
+        # Back must fetch the game as it is now, not as it was.
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response

@@ -1,0 +1,37 @@
+// The few things on a DotDuel page that HTML, CSS and htmx can't do. No rules live here.
+
+// A double tap would place a dot and then claim with it, for the next hot-seat player.
+let lastTapped = null;
+document.addEventListener("click", (event) => {
+  const dot = event.target.closest("#dots button");
+  if (dot && dot === lastTapped && event.detail > 1) event.preventDefault();
+  lastTapped = dot;
+});
+
+// Holding Enter would do the same.
+document.addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter") event.preventDefault();
+});
+
+// Replies can overtake each other, and an older board must never replace a newer one.
+document.addEventListener("htmx:before:swap", (event) => {
+  const { tasks } = event.detail;
+  const incoming = tasks.map((task) => task.fragment.querySelector("[data-version]")).find(Boolean);
+  if (Number(incoming?.dataset.version) < Number(document.getElementById("game").dataset.version)) {
+    tasks.splice(0, tasks.length, ...tasks.filter((task) => task.target?.matches("#notice, #readout")));
+  }
+});
+
+// Clear the move field once it has been understood; otherwise leave it ready to be typed over.
+document.getElementById("typed-form").addEventListener("htmx:after:request", (event) => {
+  const field = document.getElementById("typed");
+  if (event.detail.ctx.response.status < 400) field.value = "";
+  else field.select();
+});
+
+// A button that did its work may be gone, as Resign is. Don't drop the focus with it.
+document.addEventListener("htmx:before:swap", () => {
+  const focused = document.activeElement;
+  const rescue = () => focused.isConnected || document.getElementById("after-board").focus({ preventScroll: true });
+  setTimeout(rescue);
+});
