@@ -9,11 +9,13 @@ import logging
 import sqlite3
 import time
 from collections.abc import Callable, Mapping
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import sqlalchemy as sa
 from flask import Flask
 from flask_sqlalchemy import SQLAlchemy
+from sqlalchemy.engine.interfaces import DBAPICursor
+from sqlalchemy.sql.compiler import SQLCompiler
 
 from dotgames.refusals import Unavailable
 
@@ -48,6 +50,27 @@ class Transaction:
         self, statement: sa.Executable, values: Mapping[str, Any] | None = None
     ) -> sa.CursorResult[Any]:
         return self.connection.execute(statement, values)
+
+    def run_direct(self, statement: sa.ClauseElement, values: Mapping[str, Any]) -> DBAPICursor:
+        """Like `run`, without SQLAlchemy's work on each call, which costs more than the query.
+
+        For the statements of a move, which are long-lived and take and give only plain values.
+        """
+        sql, order = _compile(statement, self.connection.dialect, tuple(values))
+        cursor = self.connection.connection.cursor()
+        try:
+            cursor.execute(sql, values if order is None else [values[name] for name in order])
+        except self.connection.dialect.loaded_dbapi.OperationalError as error:
+            raise sa.exc.OperationalError(sql, None, error) from error
+        return cursor
+
+
+@functools.lru_cache(maxsize=512)
+def _compile(
+    statement: sa.ClauseElement, dialect: sa.Dialect, names: tuple[str, ...]
+) -> tuple[str, list[str] | None]:
+    compiled = cast(SQLCompiler, statement.compile(dialect=dialect, column_keys=list(names)))
+    return compiled.string, compiled.positiontup
 
 
 def transactional(work: Callable[Concatenate[Transaction, P], T]) -> Callable[P, T]:

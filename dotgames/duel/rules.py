@@ -47,6 +47,7 @@ class Position:
     green: int = 0
     waiting: tuple[Line, ...] = ()  # in scoring order
     scores: tuple[int, int] = (0, 0)
+    record: str = ""  # the moves as text: "h1 g1 a1"
 
     @property
     def ply(self) -> int:
@@ -58,7 +59,7 @@ class Position:
 
     @property
     def moves(self) -> tuple[str, ...]:
-        return tuple([move.dot.name for move in self.history])
+        return tuple(self.record.split())
 
     @property
     def empty(self) -> int:
@@ -131,8 +132,9 @@ class Position:
             green_score += move.points
         else:
             cream_score += move.points
-        history = (*self.history, move)
-        return Position(self.board, history, coloured, green, waiting, (green_score, cream_score))
+        history, record = (*self.history, move), f"{self.record} {move.dot.name}".lstrip()
+        scores = green_score, cream_score
+        return Position(self.board, history, coloured, green, waiting, scores, record)
 
     def at(self, ply: int) -> "Position":
         """This game as it stood after `ply` moves."""

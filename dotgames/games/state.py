@@ -60,7 +60,7 @@ class Game:
     @property
     def fingerprint(self) -> str:
         """Tells apart two boards with the same ply, which an undo can produce."""
-        return f"{zlib.crc32(' '.join(self.position.moves).encode()):x}"
+        return f"{zlib.crc32(self.position.record.encode()):x}"
 
     def seats_of(self, player: str | None) -> tuple[Side, ...]:
         """None for a spectator, both in a hot-seat game."""

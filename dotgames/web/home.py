@@ -11,9 +11,8 @@ from dotgames.web.identity import current_player
 
 blueprint = Blueprint("home", __name__)
 
-_POSTER = rules.replay(
-    "triangle", ["h1", "g1", "a1", "b1", "a2", "g2", "c3", "a8", "f1", "d2", "e3", "c5", "f2", "b4", "b7", "a5", "d1", "e1", "c1", "d4", "f3"]
-)
+_POSTER_MOVES = "h1 g1 a1 b1 a2 g2 c3 a8 f1 d2 e3 c5 f2 b4 b7 a5 d1 e1 c1 d4 a7 a4 b3 e2"
+_POSTER = rules.replay("triangle", _POSTER_MOVES.split())
 
 
 @blueprint.get("/")

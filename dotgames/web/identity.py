@@ -2,13 +2,15 @@
 
 import secrets
 from datetime import timedelta
-from typing import cast
+from typing import Any, cast
 
-from flask import Flask, request, session
+from flask import Flask, Request, request, session
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 
 from dotgames.web.context import now
 
 COOKIE_LIFE = timedelta(days=400)  # the most that browsers allow
+_MOST_REMEMBERED = 4096
 _DAY_MS = 86_400_000
 
 
@@ -18,7 +20,26 @@ def install(app: Flask) -> None:
         PERMANENT_SESSION_LIFETIME=COOKIE_LIFE,
         SESSION_REFRESH_EACH_REQUEST=False,
     )
+    app.session_interface = _Sessions()
     app.before_request(_greet)
+
+
+class _Sessions(SecureCookieSessionInterface):
+    """Flask's signed cookie, remembering those just verified: a player sends one many times."""
+
+    def __init__(self) -> None:
+        self._verified: dict[str, dict[str, Any]] = {}
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        cookie = request.cookies.get(self.get_cookie_name(app), "")
+        if known := self._verified.get(cookie):
+            return self.session_class(known)
+        opened = super().open_session(app, request)
+        if opened and all(isinstance(value, str | int) for value in opened.values()):
+            if len(self._verified) >= _MOST_REMEMBERED:
+                self._verified.clear()
+            self._verified[cookie] = dict(opened)
+        return opened
 
 
 def current_player() -> str:

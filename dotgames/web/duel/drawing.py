@@ -10,71 +10,82 @@ from typing import Any
 
 from flask import Flask
 from jinja2 import Environment
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
-from dotgames.duel.board import Dot
 from dotgames.duel.rules import Position
 from dotgames.web.duel import geometry, words
 
 
 class Pieces:
-    """`pieces.stone(...)` is that macro, remembered."""
+    """`pieces.stone(...)` is that macro of a template, remembered by its arguments."""
 
-    def __init__(self, environment: Environment) -> None:
+    def __init__(self, environment: Environment, template: str) -> None:
         self._environment = environment
+        self._template = template
 
     def __getattr__(self, name: str) -> Callable[..., str]:
-        macro = getattr(self._environment.get_template("duel/_pieces.html").module, name)
+        macro: Callable[..., str] = getattr(
+            self._environment.get_template(self._template).module, name
+        )
         if not self._environment.auto_reload:
-            macro = functools.lru_cache(maxsize=4096)(macro)
+            macro = functools.lru_cache(maxsize=8192)(macro)
             setattr(self, name, macro)
-        return macro  # type: ignore[no-any-return]
+        return macro
 
 
 class Drawing:
-    def __init__(self, environment: Environment) -> None:
-        self._pieces = Pieces(environment)
+    """The layers of a board and the lists beside it, each ready for a template."""
 
-    def tray(self, position: Position) -> str:
-        return self._pieces.tray(position.board)
+    def __init__(self, pieces: Pieces) -> None:
+        self._pieces = pieces
 
-    def stones(self, position: Position) -> Markup:
-        stone = self._pieces.stone
-        return _join([stone(move.dot, move.side) for move in position.history if not move.is_claim])
-
-    def strikes(self, position: Position) -> Markup:
-        strike = self._pieces.strike
-        return _join([strike(move.scored, move.side) for move in position.history if move.scored])
-
-    def waiting(self, position: Position) -> Markup:
-        pieces, lines = self._pieces, position.waiting
-        spots = geometry.value_spots(position.board, lines)
-        values = [pieces.value(line.points, spot) for line, spot in zip(lines, spots, strict=True)]
-        return _join([*map(pieces.dashes, lines), *values])
-
-    def last_move(self, position: Position) -> str:
-        return self._pieces.last_move(position.board, position.history[-1])
+    def art(self, position: Position, moment: str | None = None) -> Markup:
+        """The SVG. `moment` names the last move: a new name plays its animation, once."""
+        pieces, board, history = self._pieces, position.board, position.history
+        stones = "".join([pieces.stone(m.dot, m.side) for m in history if not m.is_claim])
+        strikes = "".join([pieces.strike(m.scored, m.side) for m in history if m.scored])
+        lines, spots = position.waiting, geometry.value_spots(board, position.waiting)
+        values = map(pieces.value, [line.points for line in lines], spots)
+        layers = [
+            pieces.tray(board),
+            f'<g class="strikes">{strikes}</g><g class="stones">{stones}</g>',
+            f'<g class="strikes over">{strikes}</g>',
+            f'<g class="waiting">{"".join([*map(pieces.dashes, lines), *values])}</g>',
+        ]
+        if moment and history:
+            last = history[-1]
+            marks = pieces.last_move(board, last.dot, last.side, last.scored)
+            layers.append(f'<g id="{escape(moment)}">{marks}</g>')
+        return _join([pieces.canvas(board), *layers, "</svg>"])
 
     def buttons(self, position: Position, is_open: bool, focus: str | None = None) -> Markup:
         """One button for each dot, in rows. `is_open` says that the viewer may move now."""
         board, scoring, button = position.board, position.scoring_dots(), self._pieces.button
         owners = {move.dot: move.side for move in position.history if not move.is_claim}
-
-        def cell(dot: Dot) -> str:
-            return button(board, dot, owners.get(dot), scoring.get(dot), is_open, dot.name == focus)
-
-        rows = [f'<div role="row">{"".join(map(cell, row))}</div>' for row in board.rows]
-        return _join(rows)
+        return _join(
+            [
+                button(board, dot, owners.get(dot), scoring.get(dot), is_open, dot.name == focus)
+                for dot in board.dots
+            ]
+        )
 
     def move_list(self, position: Position) -> Markup:
-        return _join(list(map(self._pieces.listed_move, position.history)))
+        item = self._pieces.listed_move
+        return _join([item(move.dot, move.is_claim, move.scored) for move in position.history])
 
-    def waiting_list(self, position: Position) -> Markup:
-        return _join(list(map(self._pieces.listed_line, position.waiting)))
-
-    def short_list(self, position: Position, short_by: int) -> Markup:
-        item, empty = self._pieces.listed_short_line, position.empty
-        return _join([item(line, line.mask & empty) for line in position.lines_short_by(short_by)])
+    def line_lists(self, position: Position) -> Markup:
+        """The waiting lines, and those one or two dots short, in words."""
+        item, empty = self._pieces.listed_line, position.empty
+        groups = {
+            "Waiting": position.waiting,
+            "One dot short": position.lines_short_by(1),
+            "Two dots short": position.lines_short_by(2),
+        }
+        parts = []
+        for heading, lines in groups.items():
+            items = "".join([item(line, line.mask & empty) for line in lines])
+            parts.append(f"<h3>{heading}</h3><ul>{items or '<li>None</li>'}</ul>")
+        return _join(parts)
 
 
 def _join(pieces: list[Any]) -> Markup:
@@ -82,4 +93,9 @@ def _join(pieces: list[Any]) -> Markup:
 
 
 def install(app: Flask) -> None:
-    app.jinja_env.globals.update(draw=Drawing(app.jinja_env), geometry=geometry, words=words)
+    app.jinja_env.globals.update(
+        draw=Drawing(Pieces(app.jinja_env, "duel/_pieces.html")),
+        kept=Pieces(app.jinja_env, "duel/_kept.html"),
+        geometry=geometry,
+        words=words,
+    )

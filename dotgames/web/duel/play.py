@@ -13,7 +13,7 @@ from dotgames.refusals import Refusal, Unavailable, Unknown
 from dotgames.web import errors, forms
 from dotgames.web.context import go_to, is_htmx, now
 from dotgames.web.duel import questions
-from dotgames.web.duel.view import GameView, as_json, render_update
+from dotgames.web.duel.view import GameView, as_json, render_update, with_token
 from dotgames.web.identity import current_player
 
 blueprint = Blueprint("play", __name__, url_prefix="/duel")
@@ -73,7 +73,7 @@ def refuse_and_catch_up(refusal: Refusal) -> ResponseReturnValue:
         return errors.explain_refusal(other)
     status = errors.status_of(refusal)
     if is_htmx():
-        return render_update(view, _token(), notice=str(refusal)), status
+        return _update(view, notice=str(refusal)), status
     typed = forms.field("typed")
     focus = "typed" if "typed" in request.form else forms.field("move")
     return _page(view, notice=str(refusal), typed=typed, focus=focus), status
@@ -87,18 +87,19 @@ def _view(game: Game) -> GameView:
     return GameView(game, game.seats_of(current_player()))
 
 
-def _token() -> str:
+def _update(view: GameView, **extras: str | None) -> str:
     # The token just checked is still good, and signing a new one is slow.
-    return request.form.get("csrf_token") or str(generate_csrf())
+    token = request.form.get("csrf_token") or generate_csrf()
+    return with_token(render_update(view, **extras), token)
 
 
 def _page(view: GameView, **extras: str | None) -> str:
-    return render_template("duel/game.html", view=view, token=generate_csrf(), **extras)
+    return with_token(render_template("duel/game.html", view=view, **extras), generate_csrf())
 
 
 def _show(game: Game, focus: str = "") -> ResponseReturnValue:
     if is_htmx():
-        return render_update(_view(game), _token(), notice="")
+        return _update(_view(game), notice="")
     return redirect(f"/duel/{game.id}{'?focus=' + focus if focus else ''}", 303)
 
 
@@ -106,5 +107,5 @@ def _read_out(game: Game, question: str) -> ResponseReturnValue:
     view = _view(game)
     readout = questions.answer(view, question)
     if is_htmx():
-        return render_update(view, _token(), notice="", readout=readout)
+        return _update(view, notice="", readout=readout)
     return redirect(f"/duel/{game.id}?ask={question}", 303)

@@ -3,10 +3,15 @@
 from typing import Any
 
 from flask import Flask, current_app
+from markupsafe import Markup, escape
 
 from dotgames.duel.rules import SIDES, Side
 from dotgames.games.state import Game, Reason, Status
 from dotgames.web.duel import words
+
+# Stands for the CSRF token, so that one rendering serves many viewers. Nothing that a player
+# typed can look like it, since their "<" is escaped.
+_TOKEN = Markup("<token>")
 
 
 class GameView:
@@ -17,13 +22,13 @@ class GameView:
         self.path = f"/duel/{game.id}"
         self.names = game.name_of(Side.GREEN), game.name_of(Side.CREAM)
         self.can_move = game.turn in seats
+        self.headline = self._headline()
 
     @property
     def kind(self) -> str:
         return f"Hot-seat on {self.game.shape.title()}"
 
-    @property
-    def headline(self) -> str:
+    def _headline(self) -> str:
         """Whose turn it is, or the result."""
         game = self.game
         if game.status is Status.ABORTED:
@@ -53,13 +58,26 @@ class GameView:
         if position.waiting and not position.empty:
             return "The board is full. Tap a dot on a dashed line to claim it."
         if position.waiting and not any(move.is_claim for move in own_moves):
-            return "A dashed line is waiting: tap any dot on it to take its points."
+            return "Tap any dot on a dashed line to take its points."
         if not own_moves:
             return "Tap an empty dot. Complete a line to score its length."
         return ""
 
     @property
-    def last_move_brief(self) -> str:
+    def cards(self) -> list[tuple[Side, str, int, bool]]:
+        lit = self.game.winner if self.game.is_over else self.game.turn
+        return [(side, self.names[side], self.position.scores[side], side is lit) for side in SIDES]
+
+    @property
+    def controls(self) -> tuple[str, bool, bool, str, str]:
+        ply, turn = self.position.ply, self.position.turn
+        return self.path, ply > 0, ply < 2, self.names[turn], self.names[turn.other]
+
+    @property
+    def summary(self) -> str:
+        """The last thing that happened, in a few words."""
+        if self.game.is_over:
+            return self.how_it_ended
         if not self.position.history:
             return ""
         move = self.position.history[-1]
@@ -94,13 +112,17 @@ class GameView:
 
 
 def install(app: Flask) -> None:
-    app.jinja_env.globals["SIDES"] = SIDES
+    app.jinja_env.globals.update(SIDES=SIDES, TOKEN=_TOKEN)
 
 
-def render_update(view: GameView, token: str, **extras: str | None) -> str:
+def render_update(view: GameView, **extras: str | None) -> str:
     """The parts of the page that change, as htmx partials. Needs no request."""
     template = current_app.jinja_env.get_template("duel/_update.html")
-    return template.render(view=view, token=token, **extras)
+    return template.render(view=view, **extras)
+
+
+def with_token(html: str, token: str) -> str:
+    return html.replace(_TOKEN, str(escape(token)))
 
 
 def as_json(view: GameView) -> dict[str, Any]:

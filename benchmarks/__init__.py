@@ -1,0 +1,1 @@
+"""Speed, size and strength, measured against their budgets. See docs/performance.md."""

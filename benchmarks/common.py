@@ -1,0 +1,40 @@
+"""What the benchmarks share."""
+
+import random
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from flask import Flask
+
+from dotgames.duel import rules
+from dotgames.settings import load_settings
+from dotgames.web import create_app
+
+
+@contextmanager
+def scratch_app() -> Iterator[Flask]:
+    """The real app, on a SQLite file of its own."""
+    with tempfile.TemporaryDirectory(prefix="dotgames-bench-") as folder:
+        yield create_app(
+            load_settings({"DOTGAMES_INSTANCE": folder, "DOTGAMES_RATE_LIMITS": "off"})
+        )
+
+
+def token_in(page: str) -> str:
+    return str(re.findall(r'name="csrf_token" value="([^"]+)"', page)[0])
+
+
+def random_game(shape: str, rng: random.Random) -> tuple[str, ...]:
+    position = rules.start(shape)
+    while not position.is_over:
+        position = position.play(rng.choice(position.legal_moves()))
+    return position.moves
+
+
+def judge(label: str, value: float, budget: float, unit: str) -> bool:
+    """Print a figure beside the most that it may be."""
+    within = value <= budget
+    print(f"{label:<46}{value:9.1f} {unit:<3} budget {budget:g}  {'ok' if within else 'OVER'}")
+    return within
