@@ -103,8 +103,7 @@ class Position:
         return scoring
 
     def play(self, dot: Dot | str) -> "Position":
-        if isinstance(dot, str):
-            dot = self.board.dot(dot)
+        dot = self.board.dot(str(dot))  # by name, so that another board's dot can't slip in
         return self._claim(dot) if dot.bit & self.coloured else self._place(dot)
 
     def _place(self, dot: Dot) -> "Position":

@@ -13,6 +13,8 @@ from dotgames.games.referee import Seen
 from dotgames.games.state import Game, Mode, Pair, Status, swapped
 from dotgames.refusals import WrongMoment
 
+MOST_OPEN_GAMES = 50
+
 
 @transactional
 def get(tx: Transaction, game_id: str) -> Game:
@@ -27,7 +29,7 @@ def unfinished(tx: Transaction, player: str) -> list[Game]:
         sa.or_(game.c.green_id == player, game.c.cream_id == player),
         game.c.status.in_([Status.WAITING.value, Status.PLAYING.value]),
     )
-    return store.select(tx, query.order_by(game.c.updated_ms.desc()))
+    return store.select(tx, query.order_by(game.c.updated_ms.desc()).limit(MOST_OPEN_GAMES))
 
 
 @transactional
@@ -59,13 +61,13 @@ def resign(tx: Transaction, game_id: str, player: str, seen: Seen, now: int) -> 
 
 
 @transactional
-def rematch(tx: Transaction, game_id: str, player: str, now: int) -> Game:
+def rematch(tx: Transaction, game_id: str, player: str, decline: bool, now: int) -> Game:
     """The finished game, now pointing at its rematch. Asking twice makes only one."""
     game = store.load(tx, game_id)
     referee.seat(game, player)
     if not game.is_over:
         raise WrongMoment("Finish this game before asking for a rematch.")
-    if game.rematch_id:
+    if game.rematch_id or decline:
         return game
     players, names = swapped(game.players), swapped(game.names)
     again = Game(_new_id(), game.mode, rules.start(game.shape), now, now, players, names)

@@ -7,6 +7,7 @@ from dotgames.duel.rules import Side
 from dotgames.games.state import Game, Reason, Status
 from dotgames.refusals import Malformed, NotYours, WrongMoment
 
+NO_PLY = "The form didn't say which turn it was for (ply). Please try again."
 STALE = "The game had moved on, so nothing was changed. This is the board as it stands now."
 
 
@@ -15,6 +16,7 @@ class Seen(NamedTuple):
 
     ply: int | None
     fingerprint: str = ""
+    is_garbled: bool = False  # a ply was sent, but it is not a number
 
 
 def seat(game: Game, player: str | None) -> Side:
@@ -28,8 +30,7 @@ def seat(game: Game, player: str | None) -> Side:
 def play(game: Game, side: Side, dot_name: str, seen: Seen) -> Game:
     dot = game.position.board.dot(dot_name)
     if seen.ply is None:
-        raise Malformed("The move didn't say which turn it was for (ply). Please try it again.")
-    require_playing(game)
+        raise Malformed(NO_PLY)
     _require_current(game, seen)
     position = game.position.play(dot)
     game = replace(game, position=position)
@@ -37,7 +38,6 @@ def play(game: Game, side: Side, dot_name: str, seen: Seen) -> Game:
 
 
 def undo(game: Game, seen: Seen) -> Game:
-    require_playing(game)
     _require_current(game, seen)
     if not game.position.ply:
         raise WrongMoment("There is no move to take back yet.")
@@ -45,7 +45,6 @@ def undo(game: Game, seen: Seen) -> Game:
 
 
 def resign(game: Game, side: Side, seen: Seen) -> Game:
-    require_playing(game)
     _require_current(game, seen)
     if game.position.ply < 2:
         return abort(game, Reason.RESIGNATION)
@@ -66,5 +65,8 @@ def require_playing(game: Game) -> None:
 
 
 def _require_current(game: Game, seen: Seen) -> None:
+    if seen.is_garbled:
+        raise Malformed(NO_PLY)
+    require_playing(game)
     if seen.ply not in (None, game.position.ply) or seen.fingerprint not in ("", game.fingerprint):
         raise WrongMoment(STALE)

@@ -10,12 +10,13 @@ from dotgames.refusals import Malformed, quoted
 
 LONGEST_NAME = 20
 _JOINERS = "\u200c\u200d"  # invisible, but part of ordinary Persian spelling and of emoji
+_BLANKS = " \u115f\u1160\u2800\u3164\uffa0"
 
 
 def field(name: str) -> str:
     """A field's text. One sent twice with different values reads as both, and so as malformed."""
     source = request.form if request.method == "POST" else request.args
-    return ",".join(dict.fromkeys(value.strip() for value in source.getlist(name)))
+    return " & ".join(dict.fromkeys(value.strip() for value in source.getlist(name)))
 
 
 def choice(name: str, options: Iterable[str], default: str | None = None) -> str:
@@ -25,6 +26,11 @@ def choice(name: str, options: Iterable[str], default: str | None = None) -> str
         problem = f"{quoted(text)} is not a choice for {name}" if text else f"No {name} was chosen"
         raise Malformed(f"{problem}. Choose one of: {', '.join(options)}.")
     return value
+
+
+def flag(name: str) -> bool:
+    """Sent at all, unless it plainly says no."""
+    return name in request.form and field(name).lower() not in ("0", "false", "no", "off")
 
 
 def whole_number(name: str) -> int | None:
@@ -40,7 +46,7 @@ def nickname(name: str) -> str | None:
         raise Malformed(f"{quoted(text)} is too long. A name has at most {LONGEST_NAME} letters.")
     if any(unicodedata.category(char) in ("Cc", "Cf") and char not in _JOINERS for char in text):
         raise Malformed(f"{quoted(text)} holds an invisible character. Please type it again.")
-    return text if text.strip(_JOINERS + " ") else None
+    return text if text.strip(_JOINERS + _BLANKS) else None
 
 
 def local_path(text: str, default: str = "/") -> str:

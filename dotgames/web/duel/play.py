@@ -52,8 +52,8 @@ def resign(game_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/<game_id>/rematch")
 def rematch(game_id: str) -> ResponseReturnValue:
-    game = actions.rematch(game_id, current_player(), now())
-    return go_to(f"/duel/{game.rematch_id}")
+    game = actions.rematch(game_id, current_player(), forms.flag("decline"), now())
+    return go_to(f"/duel/{game.rematch_id or game.id}")
 
 
 @blueprint.get("/<game_id>/<any(move, undo, resign, rematch):_action>")
@@ -80,7 +80,8 @@ def refuse_and_catch_up(refusal: Refusal) -> ResponseReturnValue:
 
 
 def _seen() -> Seen:
-    return Seen(forms.whole_number("ply"), forms.field("board"))
+    ply = forms.whole_number("ply")
+    return Seen(ply, forms.field("board"), is_garbled=ply is None and bool(forms.field("ply")))
 
 
 def _view(game: Game) -> GameView:
