@@ -18,6 +18,7 @@ game = Table(
     Column("shape", Word, nullable=False),
     Column("moves", Text, nullable=False),  # dot names, separated by spaces
     Column("status", Word, nullable=False),
+    Column("event", Word, nullable=False),  # the latest change, for announcing it
     Column("reason", Word),
     Column("winner", Integer),  # 0 Green, 1 Cream
     Column("green_id", Id),

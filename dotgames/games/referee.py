@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dotgames.duel.rules import Side
-from dotgames.games.state import Game, Reason, Status
+from dotgames.games.state import Event, Game, Reason, Status
 from dotgames.refusals import Malformed, NotYours, WrongMoment
 
 NO_PLY = "The form didn't say which turn it was for (ply). Please try again."
@@ -33,7 +33,7 @@ def play(game: Game, side: Side, dot_name: str, seen: Seen) -> Game:
         raise Malformed(NO_PLY)
     _require_current(game, seen)
     position = game.position.play(dot)
-    game = replace(game, position=position)
+    game = replace(game, position=position, event=Event.MOVED)
     return finish(game, Reason.POINTS, position.leader) if position.is_over else game
 
 
@@ -41,7 +41,7 @@ def undo(game: Game, seen: Seen) -> Game:
     _require_current(game, seen)
     if not game.position.ply:
         raise WrongMoment("There is no move to take back yet.")
-    return replace(game, position=game.position.at(game.position.ply - 1))
+    return replace(game, position=game.position.at(game.position.ply - 1), event=Event.UNDONE)
 
 
 def resign(game: Game, side: Side, seen: Seen) -> Game:
@@ -52,7 +52,7 @@ def resign(game: Game, side: Side, seen: Seen) -> Game:
 
 
 def finish(game: Game, reason: Reason, winner: Side | None) -> Game:
-    return replace(game, status=Status.FINISHED, reason=reason, winner=winner)
+    return replace(game, status=Status.FINISHED, reason=reason, winner=winner, event=Event.ENDED)
 
 
 def abort(game: Game, reason: Reason) -> Game:

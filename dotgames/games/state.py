@@ -30,6 +30,15 @@ class Reason(StrEnum):
     ABANDONMENT = "abandonment"
 
 
+class Event(StrEnum):
+    """The latest change to a game."""
+
+    STARTED = "started"
+    MOVED = "moved"
+    UNDONE = "undone"
+    ENDED = "ended"
+
+
 @dataclass(frozen=True)
 class Game:
     id: str
@@ -41,6 +50,7 @@ class Game:
     names: Pair[str | None] = (None, None)
     version: int = 1
     status: Status = Status.PLAYING
+    event: Event = Event.STARTED
     reason: Reason | None = None
     winner: Side | None = None
     rematch_id: str | None = None

@@ -10,7 +10,7 @@ from dotgames import models
 from dotgames.database import LostRace, Transaction
 from dotgames.duel import rules
 from dotgames.duel.rules import SIDES, Position
-from dotgames.games.state import Game, Mode, Reason, Status
+from dotgames.games.state import Event, Game, Mode, Reason, Status
 from dotgames.refusals import Unknown
 
 _table = models.game
@@ -59,6 +59,7 @@ def _to_row(game: Game) -> dict[str, Any]:
         "shape": game.shape,
         "moves": game.position.record,
         "status": str(game.status),
+        "event": str(game.event),
         "reason": game.reason and str(game.reason),
         "winner": None if game.winner is None else int(game.winner),
         "green_id": game.players[0],
@@ -83,6 +84,7 @@ def _from_row(values: Sequence[Any]) -> Game:
         names=(row["green_name"], row["cream_name"]),
         version=row["version"],
         status=Status(row["status"]),
+        event=Event(row["event"]),
         reason=row["reason"] and Reason(row["reason"]),
         winner=None if row["winner"] is None else SIDES[row["winner"]],
         rematch_id=row["rematch_id"],

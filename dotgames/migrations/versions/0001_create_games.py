@@ -16,6 +16,7 @@ def upgrade() -> None:
         sa.Column("shape", sa.String(length=16), nullable=False),
         sa.Column("moves", sa.Text(), nullable=False),
         sa.Column("status", sa.String(length=16), nullable=False),
+        sa.Column("event", sa.String(length=16), nullable=False),
         sa.Column("reason", sa.String(length=16), nullable=True),
         sa.Column("winner", sa.Integer(), nullable=True),
         sa.Column("green_id", sa.String(length=32), nullable=True),

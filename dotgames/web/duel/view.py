@@ -6,7 +6,7 @@ from flask import Flask, current_app
 from markupsafe import Markup, escape
 
 from dotgames.duel.rules import SIDES, Side
-from dotgames.games.state import Game, Reason, Status
+from dotgames.games.state import Event, Game, Reason, Status
 from dotgames.web.duel import words
 
 # Stands for the CSRF token, so that one rendering serves many viewers. Nothing that a player
@@ -105,6 +105,8 @@ class GameView:
     def announcement(self) -> str:
         """What a screen reader says when the game changes."""
         game = self.game
+        if game.event is Event.UNDONE:
+            return f"Move taken back. {self.score_told} {self.headline}."
         if not game.is_over:
             return f"{self.last_move_told} {self.score_told} {self.headline}.".lstrip()
         last_move = self.last_move_told if game.reason is Reason.POINTS else ""
