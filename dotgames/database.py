@@ -48,7 +48,7 @@ class Transaction:
 
     def run(
         self, statement: sa.Executable, values: Mapping[str, Any] | None = None
-    ) -> sa.CursorResult[Any]:
+    ) -> sa.CursorResult[*tuple[Any, ...]]:
         return self.connection.execute(statement, values)
 
     def run_direct(self, statement: sa.ClauseElement, values: Mapping[str, Any]) -> DBAPICursor:

@@ -25,9 +25,28 @@ game = Table(
     Column("cream_id", Id),
     Column("green_name", Text),
     Column("cream_name", Text),
+    Column("control", Word),
+    # The clock, in play time (see timekeeper.py). There is none if `turn_began_ms` is null.
+    Column("green_ms", Integer),
+    Column("cream_ms", Integer),
+    Column("turn_began_ms", BigInteger),
+    Column("running", Integer),
+    Column("patience_ms", Integer, nullable=False),
+    Column("deadline_ms", BigInteger, index=True),
+    Column("offered_by", Integer),
+    Column("offers", Text, nullable=False),  # JSON: [[side, ply], ...]
     Column("rematch_id", Id),
     Column("created_ms", BigInteger, nullable=False),
     Column("updated_ms", BigInteger, nullable=False),
     Index(None, "green_id", "status", "created_ms"),
     Index(None, "cream_id", "status", "created_ms"),
+    Index(None, "status", "created_ms"),
+)
+
+# One row: the latest play time that any process has reached.
+pulse = Table(
+    "pulse",
+    db.metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("play_ms", BigInteger, nullable=False),
 )

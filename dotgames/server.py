@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _WANTED_OPEN_FILES = 65_536
 _FILES_KEPT_FOR_THE_APP = 64
 _GRACE_S = 2
+_DEAD_PEER_MS = 30_000  # a reader who accepts nothing for this long is dropped
 
 
 def serve(
@@ -96,6 +97,9 @@ class _Application(BaseApplication):  # type: ignore[misc]
         # What exists by now lives for good; sparing it shortens every later collection.
         gc.collect()
         gc.freeze()
+        # Streams are many and long-lived, so at the usual pace collections would pause play.
+        gc.set_threshold(20_000, 20, 100)
+        app.extensions["worker"].start()
         return app
 
 
@@ -108,6 +112,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def handle(self, listener: socket.socket, client: socket.socket, addr: Any) -> None:
         self._mark_idle(client)
+        if hasattr(socket, "TCP_USER_TIMEOUT"):
+            client.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _DEAD_PEER_MS)
         try:
             super().handle(listener, client, addr)
         finally:
@@ -115,7 +121,10 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def handle_request(self, listener_name: Any, req: Any, sock: socket.socket, addr: Any) -> None:
         self._idle.discard(sock)
-        super().handle_request(listener_name, req, sock, addr)
+        try:
+            super().handle_request(listener_name, req, sock, addr)
+        except TimeoutError as error:
+            raise StopIteration from error  # gunicorn's way to close a connection quietly
         self._mark_idle(sock)
         # Without a yield, a client that always has a request ready starves the others.
         gevent.sleep(1e-6)

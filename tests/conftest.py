@@ -76,6 +76,7 @@ def make_app(compiled_templates):
     def make(settings):
         apps.append(create_app(settings))
         apps[-1].jinja_env.bytecode_cache = compiled_templates
+        apps[-1].config["RUN_WORKER"] = False  # a test runs its jobs when it wants them
         return apps[-1]
 
     yield make

@@ -2,83 +2,176 @@
 
 import secrets
 from dataclasses import replace
+from typing import Any
 
 import sqlalchemy as sa
 
-from dotgames import models
+from dotgames import clock, models
+from dotgames.clock import Moment
 from dotgames.database import Transaction, transactional
 from dotgames.duel import rules
-from dotgames.games import referee, store
+from dotgames.duel.rules import Side
+from dotgames.games import offers, referee, store
 from dotgames.games.referee import Seen
-from dotgames.games.state import Game, Mode, Pair, Status, swapped
-from dotgames.refusals import WrongMoment
+from dotgames.games.state import (
+    IDLE_LIFE_MS,
+    INVITE_LIFE_MS,
+    Game,
+    Mode,
+    Pair,
+    Status,
+    swapped,
+    with_entry,
+)
 
 MOST_OPEN_GAMES = 50
+_BATCH = 200
+
+_game = models.game
+_OVERDUE = sa.select(_game.c.id).where(_game.c.deadline_ms <= sa.bindparam("now")).limit(_BATCH)
 
 
 @transactional
-def get(tx: Transaction, game_id: str) -> Game:
-    return store.load(tx, game_id)
+def get(tx: Transaction, game_id: str, now: Moment) -> Game:
+    return load(tx, game_id, now)
 
 
 @transactional
-def unfinished(tx: Transaction, player: str) -> list[Game]:
+def unfinished(tx: Transaction, player: str, now: Moment) -> list[Game]:
     """The games that `player` can go back to, latest first."""
-    game = models.game
-    query = sa.select(game).where(
-        sa.or_(game.c.green_id == player, game.c.cream_id == player),
-        game.c.status.in_([Status.WAITING.value, Status.PLAYING.value]),
+    query = sa.select(_game).where(
+        sa.or_(_game.c.green_id == player, _game.c.cream_id == player),
+        _game.c.status.in_([str(Status.WAITING), str(Status.PLAYING)]),
     )
-    return store.select(tx, query.order_by(game.c.updated_ms.desc()).limit(MOST_OPEN_GAMES))
+    games = store.select(tx, query.order_by(_game.c.updated_ms.desc()).limit(MOST_OPEN_GAMES))
+    return [game for game in games if not referee.settle(game, now).is_over]
 
 
 @transactional
 def start_hotseat(
-    tx: Transaction, player: str, shape: str, names: Pair[str | None], now: int
+    tx: Transaction, player: str, shape: str, names: Pair[str | None], now: Moment
 ) -> Game:
-    game = Game(_new_id(), Mode.HOTSEAT, rules.start(shape), now, now, (player, player), names)
+    return start(tx, Mode.HOTSEAT, rules.start(shape), (player, player), now, names=names)
+
+
+@transactional
+def start_invite(
+    tx: Transaction, player: str, side: Side, shape: str, control: str | None, now: Moment
+) -> Game:
+    players: Pair[str | None] = with_entry((None, None), side, player)
+    position = rules.start(shape)
+    return start(tx, Mode.INVITE, position, players, now, control=control, status=Status.WAITING)
+
+
+@transactional
+def join(tx: Transaction, game_id: str, player: str, now: Moment) -> Game:
+    game = load(tx, game_id, now)
+    return save(tx, game, referee.join(game, player, now), now)
+
+
+@transactional
+def play(tx: Transaction, game_id: str, player: str, dot: str, seen: Seen, now: Moment) -> Game:
+    game = load(tx, game_id, now)
+    return save(tx, game, referee.play(game, referee.seat(game, player), dot, seen, now), now)
+
+
+@transactional
+def undo(tx: Transaction, game_id: str, player: str, seen: Seen, now: Moment) -> Game:
+    game = load(tx, game_id, now)
+    referee.seat(game, player)
+    return save(tx, game, referee.undo(game, seen), now)
+
+
+@transactional
+def resign(tx: Transaction, game_id: str, player: str, seen: Seen, now: Moment) -> Game:
+    game = load(tx, game_id, now)
+    return save(tx, game, referee.resign(game, referee.seat(game, player), seen, now), now)
+
+
+@transactional
+def draw(tx: Transaction, game_id: str, player: str, decline: bool, now: Moment) -> Game:
+    game = load(tx, game_id, now)
+    return save(tx, game, offers.draw(game, referee.seat(game, player), decline, now), now)
+
+
+@transactional
+def rematch(tx: Transaction, game_id: str, player: str, decline: bool, now: Moment) -> Game:
+    """The finished game, which points at its rematch once that is agreed."""
+    game, rematch_id = load(tx, game_id, now), _new_id()
+    after = save(
+        tx, game, offers.rematch(game, referee.seat(game, player), decline, rematch_id), now
+    )
+    if after.rematch_id == rematch_id:
+        terms = {"id": rematch_id, "names": swapped(game.names), "control": game.control}
+        start(tx, game.mode, rules.start(game.shape), swapped(game.players), now, **terms)
+    return after
+
+
+def settle_deadlines(now: Moment) -> None:
+    """End the games whose clock has run out, watched or not."""
+    for game_id in _ids(_OVERDUE, {"now": now.play_ms}):
+        get(game_id, now)
+
+
+def settle_forgotten(now: Moment) -> None:
+    """Close stale invites, and games that nobody has touched for a long time."""
+    idle_since = now.wall_ms - IDLE_LIFE_MS
+    stale = sa.or_(
+        (_game.c.status == str(Status.WAITING))
+        & (_game.c.created_ms <= now.wall_ms - INVITE_LIFE_MS),
+        (_game.c.status == str(Status.PLAYING))
+        & (_game.c.created_ms <= idle_since)  # implied by the next line, but indexed
+        & (_game.c.updated_ms <= idle_since),
+    )
+    for game_id in _ids(sa.select(_game.c.id).where(stale).limit(_BATCH)):
+        get(game_id, now)
+
+
+# The three steps below are for use inside a transaction, here and in the layers above.
+
+
+def start(
+    tx: Transaction,
+    mode: Mode,
+    position: rules.Position,
+    players: Pair[str | None],
+    now: Moment,
+    **terms: Any,
+) -> Game:
+    """Store a new game. `terms` are further fields of `Game`."""
+    terms.setdefault("id", _new_id())
+    if control := terms.get("control"):
+        terms["clock"] = clock.for_control(control, now.play_ms)
+    wall_ms = now.wall_ms
+    game = Game(
+        mode=mode,
+        position=position,
+        players=players,
+        created_ms=wall_ms,
+        updated_ms=wall_ms,
+        **terms,
+    )
     store.insert(tx, game)
     return game
 
 
-@transactional
-def play(tx: Transaction, game_id: str, player: str, dot: str, seen: Seen, now: int) -> Game:
+def load(tx: Transaction, game_id: str, now: Moment) -> Game:
+    """A game, with any deadline that has passed applied to it."""
     game = store.load(tx, game_id)
-    return _save(tx, game, referee.play(game, referee.seat(game, player), dot, seen), now)
+    return save(tx, game, referee.settle(game, now), now)
 
 
-@transactional
-def undo(tx: Transaction, game_id: str, player: str, seen: Seen, now: int) -> Game:
-    game = store.load(tx, game_id)
-    referee.seat(game, player)
-    return _save(tx, game, referee.undo(game, seen), now)
-
-
-@transactional
-def resign(tx: Transaction, game_id: str, player: str, seen: Seen, now: int) -> Game:
-    game = store.load(tx, game_id)
-    return _save(tx, game, referee.resign(game, referee.seat(game, player), seen), now)
-
-
-@transactional
-def rematch(tx: Transaction, game_id: str, player: str, decline: bool, now: int) -> Game:
-    """The finished game, now pointing at its rematch. Asking twice makes only one."""
-    game = store.load(tx, game_id)
-    referee.seat(game, player)
-    if not game.is_over:
-        raise WrongMoment("Finish this game before asking for a rematch.")
-    if game.rematch_id or decline:
-        return game
-    players, names = swapped(game.players), swapped(game.names)
-    again = Game(_new_id(), game.mode, rules.start(game.shape), now, now, players, names)
-    store.insert(tx, again)
-    return _save(tx, game, replace(game, rematch_id=again.id), now)
-
-
-def _save(tx: Transaction, before: Game, after: Game, now: int) -> Game:
-    after = replace(after, version=before.version + 1, updated_ms=now)
+def save(tx: Transaction, before: Game, after: Game, now: Moment) -> Game:
+    if after is before:
+        return before
+    after = replace(after, version=before.version + 1, updated_ms=now.wall_ms)
     store.update(tx, before, after)
     return after
+
+
+@transactional
+def _ids(tx: Transaction, query: sa.Select[Any], values: dict[str, int] | None = None) -> list[str]:
+    return list(tx.run(query, values).scalars())
 
 
 def _new_id() -> str:

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from dotgames.duel.rules import Side
-from dotgames.games.state import Event, Game, Reason, Status
+from dotgames.clock import Moment
+from dotgames.duel.rules import SIDES, Side
+from dotgames.games.state import Event, Game, Reason, Status, with_entry
 from dotgames.refusals import Malformed, NotYours, WrongMoment
 
 NO_PLY = "The form didn't say which turn it was for (ply). Please try again."
@@ -27,46 +28,100 @@ def seat(game: Game, player: str | None) -> Side:
     return seats[0] if len(seats) == 1 else game.position.turn
 
 
-def play(game: Game, side: Side, dot_name: str, seen: Seen) -> Game:
+def settle(game: Game, now: Moment) -> Game:
+    """Apply a deadline that has passed. The result doesn't depend on who asks, or how late."""
+    deadline, expiry = game.deadline_ms, game.expires_ms
+    if deadline is not None and now.play_ms >= deadline:
+        if game.has_begun:
+            return finish(game, Reason.TIME, game.position.turn.other, now)
+        return abort(game, Reason.TIME, now)
+    if expiry is not None and now.wall_ms >= expiry:
+        return abort(game, Reason.ABANDONMENT, now)
+    return game
+
+
+def join(game: Game, player: str, now: Moment) -> Game:
+    if game.status is Status.ABORTED and None in game.players:
+        raise WrongMoment("This invite is no longer open. Ask your friend for a new one.")
+    if game.status is not Status.WAITING:
+        taker = "You already have a seat" if game.seats_of(player) else "Both seats are taken"
+        raise WrongMoment(f"{taker} in this game.")
+    if game.seats_of(player):
+        raise WrongMoment("This is your own invite. Send its link to a friend.")
+    free = SIDES[game.players.index(None)]
+    return replace(
+        game,
+        status=Status.PLAYING,
+        players=with_entry(game.players, free, player),
+        clock=game.clock and game.clock.stop(now.play_ms),
+    )
+
+
+def play(game: Game, side: Side, dot_name: str, seen: Seen, now: Moment) -> Game:
     dot = game.position.board.dot(dot_name)
     if seen.ply is None:
         raise Malformed(NO_PLY)
     _require_current(game, seen)
-    position = game.position.play(dot)
-    game = replace(game, position=position, event=Event.MOVED)
-    return finish(game, Reason.POINTS, position.leader) if position.is_over else game
+    require_playing(game)
+    if side is not game.position.turn:
+        raise WrongMoment("It isn't your turn yet.")
+    game = replace(game, position=game.position.play(dot), event=Event.MOVED, offered_by=None)
+    if game.position.is_over:
+        return finish(game, Reason.POINTS, game.position.leader, now)
+    if game.clock is None:
+        return game
+    clock = game.clock.stop(now.play_ms)
+    return replace(game, clock=clock.start(side.other, now.play_ms) if game.has_begun else clock)
 
 
 def undo(game: Game, seen: Seen) -> Game:
+    if game.is_between_people:
+        raise NotYours("Moves can't be taken back in this game.")
     _require_current(game, seen)
     if not game.position.ply:
         raise WrongMoment("There is no move to take back yet.")
     return replace(game, position=game.position.at(game.position.ply - 1), event=Event.UNDONE)
 
 
-def resign(game: Game, side: Side, seen: Seen) -> Game:
+def resign(game: Game, side: Side, seen: Seen, now: Moment) -> Game:
     _require_current(game, seen)
-    if game.position.ply < 2:
-        return abort(game, Reason.RESIGNATION)
-    return finish(game, Reason.RESIGNATION, side.other)
+    if not game.has_begun:
+        return abort(game, Reason.RESIGNATION, now)
+    return finish(game, Reason.RESIGNATION, side.other, now)
 
 
-def finish(game: Game, reason: Reason, winner: Side | None) -> Game:
-    return replace(game, status=Status.FINISHED, reason=reason, winner=winner, event=Event.ENDED)
+def finish(game: Game, reason: Reason, winner: Side | None, now: Moment) -> Game:
+    """Every game ends here."""
+    return replace(
+        game,
+        status=Status.FINISHED,
+        event=Event.ENDED,
+        reason=reason,
+        winner=winner,
+        clock=game.clock and game.clock.stop(now.play_ms),
+        offered_by=None,
+    )
 
 
-def abort(game: Game, reason: Reason) -> Game:
-    return replace(finish(game, reason, None), status=Status.ABORTED)
+def abort(game: Game, reason: Reason, now: Moment) -> Game:
+    return replace(finish(game, reason, None, now), status=Status.ABORTED)
 
 
 def require_playing(game: Game) -> None:
+    _require_open(game)
+    if game.status is Status.WAITING:
+        raise WrongMoment("The game starts when your friend accepts the invite.")
+
+
+def _require_open(game: Game) -> None:
     if game.is_over:
-        raise WrongMoment("This game is over, so nothing was changed.")
+        cause = "Time ran out" if game.reason is Reason.TIME else "This game is over"
+        raise WrongMoment(f"{cause}, so nothing was changed.")
 
 
 def _require_current(game: Game, seen: Seen) -> None:
     if seen.is_garbled:
         raise Malformed(NO_PLY)
-    require_playing(game)
+    _require_open(game)
     if seen.ply not in (None, game.position.ply) or seen.fingerprint not in ("", game.fingerprint):
         raise WrongMoment(STALE)

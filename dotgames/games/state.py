@@ -3,16 +3,25 @@
 import zlib
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
+from dotgames.clock import Clock
 from dotgames.duel.rules import SIDES, Position, Side
 
 T = TypeVar("T")
 Pair = tuple[T, T]
 
+DAY_MS = 86_400_000
+INVITE_LIFE_MS = DAY_MS
+IDLE_LIFE_MS = 30 * DAY_MS
+# Time allowed for each first move. Friends may still be in their chat app.
+FRIENDS_PATIENCE_MS = 600_000
+QUEUE_PATIENCE_MS = 30_000
+
 
 class Mode(StrEnum):
     HOTSEAT = "hotseat"
+    INVITE = "invite"
 
 
 class Status(StrEnum):
@@ -36,7 +45,16 @@ class Event(StrEnum):
     STARTED = "started"
     MOVED = "moved"
     UNDONE = "undone"
+    OFFERED = "offered"
+    DECLINED = "declined"
+    WITHDRAWN = "withdrawn"
     ENDED = "ended"
+    REMATCHED = "rematched"
+
+
+class Offer(NamedTuple):
+    side: Side
+    ply: int | None  # when a draw was offered; None for a rematch
 
 
 @dataclass(frozen=True)
@@ -53,6 +71,11 @@ class Game:
     event: Event = Event.STARTED
     reason: Reason | None = None
     winner: Side | None = None
+    control: str | None = None  # bullet, blitz or rapid
+    clock: Clock | None = None
+    patience_ms: int = FRIENDS_PATIENCE_MS
+    offered_by: Side | None = None  # a draw while the game is on, a rematch once it is over
+    offers: tuple[Offer, ...] = ()  # all that were ever made, to stop pestering
     rematch_id: str | None = None
 
     @property
@@ -64,8 +87,32 @@ class Game:
         return self.status in (Status.FINISHED, Status.ABORTED)
 
     @property
+    def is_between_people(self) -> bool:
+        """Two people at two screens, who make each other offers and can't take moves back."""
+        return self.mode is Mode.INVITE
+
+    @property
+    def has_begun(self) -> bool:
+        """Both have moved: the clocks run, and the game will have a result."""
+        return self.position.ply >= 2
+
+    @property
     def turn(self) -> Side | None:
         return self.position.turn if self.status is Status.PLAYING else None
+
+    @property
+    def deadline_ms(self) -> int | None:
+        """The play time at which the side to move is too late."""
+        if self.clock is None or self.status is not Status.PLAYING:
+            return None
+        return self.clock.flag_ms if self.has_begun else self.clock.since_ms + self.patience_ms
+
+    @property
+    def expires_ms(self) -> int | None:
+        """The wall time at which the game counts as abandoned."""
+        if self.status is Status.WAITING:
+            return self.created_ms + INVITE_LIFE_MS
+        return None if self.is_over or self.clock else self.updated_ms + IDLE_LIFE_MS
 
     @property
     def fingerprint(self) -> str:
@@ -74,10 +121,10 @@ class Game:
 
     def seats_of(self, player: str | None) -> tuple[Side, ...]:
         """None for a spectator, both in a hot-seat game."""
-        return tuple(side for side in SIDES if player and self.players[side] == player)
+        return tuple([side for side in SIDES if player and self.players[side] == player])
 
     def name_of(self, side: Side) -> str:
-        return self.names[side] or side.colour.title()
+        return self.names[side] or (side.colour.title() if self.mode is Mode.HOTSEAT else "Guest")
 
 
 def with_entry(pair: Pair[T], side: Side, value: T) -> Pair[T]:

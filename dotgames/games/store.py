@@ -1,16 +1,19 @@
 """A game to its row, and back."""
 
+import functools
+import json
 import re
 from collections.abc import Sequence
 from typing import Any
 
 import sqlalchemy as sa
 
-from dotgames import models
+from dotgames import hub, models
+from dotgames.clock import Clock
 from dotgames.database import LostRace, Transaction
 from dotgames.duel import rules
-from dotgames.duel.rules import SIDES, Position
-from dotgames.games.state import Event, Game, Mode, Reason, Status
+from dotgames.duel.rules import SIDES, Position, Side
+from dotgames.games.state import Event, Game, Mode, Offer, Reason, Status
 from dotgames.refusals import Unknown
 
 _table = models.game
@@ -33,7 +36,7 @@ def load(tx: Transaction, game_id: str) -> Game:
     return _from_row(rows[0])
 
 
-def select(tx: Transaction, query: sa.Select[Any]) -> list[Game]:
+def select(tx: Transaction, query: sa.Select[*tuple[Any, ...]]) -> list[Game]:
     return [_from_row(row) for row in tx.run(query)]
 
 
@@ -49,9 +52,15 @@ def update(tx: Transaction, before: Game, after: Game) -> None:
     values |= {"game_id": after.id, "read_version": before.version}
     if tx.run_direct(_UPDATE, values).rowcount != 1:
         raise LostRace
+    tx.after_commit.append(lambda: publish(after))
+
+
+def publish(game: Game) -> None:
+    hub.current().publish(hub.Topic("game", game.id), game.version, game)
 
 
 def _to_row(game: Game) -> dict[str, Any]:
+    clock = game.clock
     return {
         "id": game.id,
         "version": game.version,
@@ -61,11 +70,20 @@ def _to_row(game: Game) -> dict[str, Any]:
         "status": str(game.status),
         "event": str(game.event),
         "reason": game.reason and str(game.reason),
-        "winner": None if game.winner is None else int(game.winner),
+        "winner": _number(game.winner),
         "green_id": game.players[0],
         "cream_id": game.players[1],
         "green_name": game.names[0],
         "cream_name": game.names[1],
+        "control": game.control,
+        "green_ms": clock and clock.banked_ms[0],
+        "cream_ms": clock and clock.banked_ms[1],
+        "turn_began_ms": clock and clock.since_ms,
+        "running": clock and _number(clock.running),
+        "patience_ms": game.patience_ms,
+        "deadline_ms": game.deadline_ms,
+        "offered_by": _number(game.offered_by),
+        "offers": json.dumps(game.offers) if game.offers else "[]",
         "rematch_id": game.rematch_id,
         "created_ms": game.created_ms,
         "updated_ms": game.updated_ms,
@@ -86,9 +104,33 @@ def _from_row(values: Sequence[Any]) -> Game:
         status=Status(row["status"]),
         event=Event(row["event"]),
         reason=row["reason"] and Reason(row["reason"]),
-        winner=None if row["winner"] is None else SIDES[row["winner"]],
+        winner=_side(row["winner"]),
+        control=row["control"],
+        clock=_clock(row),
+        patience_ms=row["patience_ms"],
+        offered_by=_side(row["offered_by"]),
+        offers=_offers(row["offers"]),
         rematch_id=row["rematch_id"],
     )
+
+
+def _number(side: int | None) -> int | None:
+    return None if side is None else int(side)
+
+
+def _side(number: int | None) -> Side | None:
+    return None if number is None else SIDES[number]
+
+
+def _clock(row: dict[str, Any]) -> Clock | None:
+    if row["turn_began_ms"] is None:
+        return None
+    return Clock((row["green_ms"], row["cream_ms"]), row["turn_began_ms"], row["running"])
+
+
+@functools.lru_cache(maxsize=64)
+def _offers(text: str) -> tuple[Offer, ...]:
+    return tuple(Offer(SIDES[side], ply) for side, ply in json.loads(text))
 
 
 def _position(shape: str, moves: str) -> Position:

@@ -3,9 +3,12 @@
 from flask import Flask
 
 from dotgames import database, names, paths, schema
+from dotgames.hub import Hub
 from dotgames.settings import Settings, load_settings
+from dotgames.timekeeper import Timekeeper
 from dotgames.web import assets, errors, home, identity, preferences, security
-from dotgames.web.duel import drawing, play, setup, view
+from dotgames.web.duel import drawing, fragments, play, setup, stream
+from dotgames.worker import Worker
 
 
 def create_app(settings: Settings | None = None) -> Flask:
@@ -17,14 +20,28 @@ def create_app(settings: Settings | None = None) -> Flask:
         instance_path=str(settings.instance.resolve()),
     )
     app.config["SETTINGS"] = settings
-    app.extensions["on_shutdown"] = []
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals["names"] = names
 
     database.connect(app, settings.database_url)
     schema.upgrade(app)
-    for part in (security, identity, errors, assets, drawing, view):
+    _install_background(app)
+    for part in (security, identity, errors, assets, drawing, fragments):
         part.install(app)
-    for routes in (home, preferences, setup, play):
+    for routes in (home, preferences, setup, play, stream):
         app.register_blueprint(routes.blueprint)
     return app
+
+
+def _install_background(app: Flask) -> None:
+    hub, worker = Hub(), Worker(app)
+    app.extensions.update(
+        hub=hub, worker=worker, timekeeper=Timekeeper(), on_shutdown=[worker.stop, hub.close]
+    )
+    app.config["RUN_WORKER"] = True
+
+    # Not sooner: `flask db` and the like build an app too, and must start nothing.
+    @app.before_request
+    def start_worker() -> None:
+        if app.config["RUN_WORKER"]:
+            worker.start()

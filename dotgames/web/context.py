@@ -1,20 +1,30 @@
 """What most views need to know about the app and the request."""
 
-import time
 from typing import cast
 
 from flask import current_app, redirect, request
 from flask.typing import ResponseReturnValue
 
+from dotgames.clock import Moment
 from dotgames.settings import Settings
+from dotgames.timekeeper import Timekeeper
 
 
 def settings() -> Settings:
     return cast(Settings, current_app.config["SETTINGS"])
 
 
-def now() -> int:
-    return time.time_ns() // 1_000_000
+def timekeeper() -> Timekeeper:
+    return cast(Timekeeper, current_app.extensions["timekeeper"])
+
+
+def now() -> Moment:
+    return timekeeper().now()
+
+
+def origin() -> str:
+    """Where players reach this site, for links that leave it."""
+    return settings().public_url or f"{request.scheme}://{request.host}"
 
 
 def is_htmx() -> bool:

@@ -60,6 +60,8 @@ def explain(
     headers = {"Retry-After": "2"} if status == 503 else headers or {}
     if request.path.endswith(".json"):
         return {"error": sentence}, status, headers
+    if request.path.endswith("/events"):  # the page shows "reconnecting" instead of a notice
+        return sentence, status, headers | {"Content-Type": "text/plain; charset=utf-8"}
     if is_htmx():
         return render_template("_notice_update.html", notice=sentence), status, headers
     heading = _HEADINGS.get(status, "That didn't work")

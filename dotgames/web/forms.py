@@ -34,8 +34,11 @@ def flag(name: str) -> bool:
 
 
 def whole_number(name: str) -> int | None:
-    """None unless the field is a number from 0 to 999,999,999."""
-    text = field(name)
+    return as_number(field(name))
+
+
+def as_number(text: str) -> int | None:
+    """None unless `text` is a number from 0 to 999,999,999."""
     return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else None
 
 

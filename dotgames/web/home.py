@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from dotgames import database
 from dotgames.duel import rules
 from dotgames.games import actions
+from dotgames.web.context import now
 from dotgames.web.duel.view import GameView
 from dotgames.web.identity import current_player
 
@@ -17,8 +18,8 @@ _POSTER = rules.replay("triangle", _POSTER_MOVES.split())
 
 @blueprint.get("/")
 def front_page() -> str:
-    player = current_player()
-    resumable = [GameView(game, game.seats_of(player)) for game in actions.unfinished(player)]
+    player, moment = current_player(), now()
+    resumable = [GameView(game, player, moment) for game in actions.unfinished(player, moment)]
     return render_template("home/index.html", resumable=resumable, poster=_POSTER)
 
 

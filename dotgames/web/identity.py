@@ -7,11 +7,11 @@ from typing import Any, cast
 from flask import Flask, Request, request, session
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 
-from dotgames.web.context import now
+from dotgames.games.state import DAY_MS
+from dotgames.web.context import timekeeper
 
 COOKIE_LIFE = timedelta(days=400)  # the most that browsers allow
 _MOST_REMEMBERED = 4096
-_DAY_MS = 86_400_000
 
 
 def install(app: Flask) -> None:
@@ -52,7 +52,7 @@ def _greet() -> None:
     # one in reply would replace the player's identity.
     if request.method == "POST" or request.endpoint in ("static", "home.health", None):
         return
-    today = now() // _DAY_MS
+    today = timekeeper().wall_ms() // DAY_MS
     if session.get("day") != today:
         session.permanent = True
         session["day"] = today

@@ -16,9 +16,10 @@ document.addEventListener("keydown", (event) => {
 // Replies can overtake each other, and an older board must never replace a newer one.
 document.addEventListener("htmx:before:swap", (event) => {
   const { tasks } = event.detail;
-  const incoming = tasks.map((task) => task.fragment.querySelector("[data-version]")).find(Boolean);
-  if (Number(incoming?.dataset.version) < Number(document.getElementById("game").dataset.version)) {
-    tasks.splice(0, tasks.length, ...tasks.filter((task) => task.target?.matches("#notice, #readout")));
+  const incoming = tasks[0]?.fragment.querySelector("[data-version], [data-as-of]")?.dataset;
+  if (Number(incoming?.version ?? incoming?.asOf) < Number(document.getElementById("game").dataset.version)) {
+    const isTimeless = (task) => task.target?.matches("#notice, #readout, #time-warning");
+    tasks.splice(0, tasks.length, ...tasks.filter(isTimeless));
   }
 });
 

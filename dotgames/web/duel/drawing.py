@@ -95,7 +95,6 @@ def _join(pieces: list[Any]) -> Markup:
 def install(app: Flask) -> None:
     app.jinja_env.globals.update(
         draw=Drawing(Pieces(app.jinja_env, "duel/_pieces.html")),
-        kept=Pieces(app.jinja_env, "duel/_kept.html"),
         geometry=geometry,
         words=words,
     )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Blueprint, redirect, render_template, request
+from flask import Blueprint, current_app, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import generate_csrf
 
@@ -11,9 +11,10 @@ from dotgames.games.referee import Seen
 from dotgames.games.state import Game
 from dotgames.refusals import Refusal, Unavailable, Unknown
 from dotgames.web import errors, forms
-from dotgames.web.context import go_to, is_htmx, now
+from dotgames.web.context import go_to, is_htmx, now, origin
 from dotgames.web.duel import questions
-from dotgames.web.duel.view import GameView, as_json, render_update, with_token
+from dotgames.web.duel.fragments import Fragments, with_token
+from dotgames.web.duel.view import GameView
 from dotgames.web.identity import current_player
 
 blueprint = Blueprint("play", __name__, url_prefix="/duel")
@@ -21,23 +22,28 @@ blueprint = Blueprint("play", __name__, url_prefix="/duel")
 
 @blueprint.get("/<game_id>")
 def page(game_id: str) -> str:
-    view = _view(actions.get(game_id))
+    view = _view(actions.get(game_id, now()))
     readout = questions.answer(view, forms.field("ask"))
     return _page(view, readout=readout, focus="typed" if readout else forms.field("focus"))
 
 
 @blueprint.get("/<game_id>.json")
 def summary(game_id: str) -> dict[str, Any]:
-    return as_json(_view(actions.get(game_id)))
+    return _view(actions.get(game_id, now())).as_json()
 
 
 @blueprint.post("/<game_id>/move")
 def move(game_id: str) -> ResponseReturnValue:
     typed = forms.field("typed")
-    if question := questions.recognise(typed):
-        return _read_out(actions.get(game_id), question)
+    if question := typed and questions.recognise(typed):
+        return _read_out(actions.get(game_id, now()), question)
     game = actions.play(game_id, current_player(), typed or forms.field("move"), _seen(), now())
     return _show(game, focus="typed" if typed else "")
+
+
+@blueprint.post("/<game_id>/join")
+def join(game_id: str) -> ResponseReturnValue:
+    return _show(actions.join(game_id, current_player(), now()))
 
 
 @blueprint.post("/<game_id>/undo")
@@ -50,16 +56,27 @@ def resign(game_id: str) -> ResponseReturnValue:
     return _show(actions.resign(game_id, current_player(), _seen(), now()))
 
 
+@blueprint.post("/<game_id>/draw")
+def draw(game_id: str) -> ResponseReturnValue:
+    return _show(actions.draw(game_id, current_player(), forms.flag("decline"), now()))
+
+
 @blueprint.post("/<game_id>/rematch")
 def rematch(game_id: str) -> ResponseReturnValue:
     game = actions.rematch(game_id, current_player(), forms.flag("decline"), now())
+    return go_to(f"/duel/{game.rematch_id}") if game.rematch_id else _show(game)
+
+
+@blueprint.get("/<game_id>/next")
+def next_game(game_id: str) -> ResponseReturnValue:
+    game = actions.get(game_id, now())
     return go_to(f"/duel/{game.rematch_id or game.id}")
 
 
-@blueprint.get("/<game_id>/<any(move, undo, resign, rematch):_action>")
+@blueprint.get("/<game_id>/<any(move, undo, resign, draw, rematch, join):_action>")
 def back_to_game(game_id: str, _action: str) -> ResponseReturnValue:
     """A refused post leaves its own address in the bar, and people open it again."""
-    return redirect(f"/duel/{actions.get(game_id).id}", 303)
+    return redirect(f"/duel/{actions.get(game_id, now()).id}", 303)
 
 
 @blueprint.errorhandler(Refusal)
@@ -68,7 +85,7 @@ def refuse_and_catch_up(refusal: Refusal) -> ResponseReturnValue:
     if request.method != "POST" or isinstance(refusal, Unknown | Unavailable):
         return errors.explain_refusal(refusal)
     try:
-        view = _view(actions.get((request.view_args or {})["game_id"]))
+        view = _view(actions.get((request.view_args or {})["game_id"], now()))
     except Refusal as other:
         return errors.explain_refusal(other)
     status = errors.status_of(refusal)
@@ -80,18 +97,20 @@ def refuse_and_catch_up(refusal: Refusal) -> ResponseReturnValue:
 
 
 def _seen() -> Seen:
-    ply = forms.whole_number("ply")
-    return Seen(ply, forms.field("board"), is_garbled=ply is None and bool(forms.field("ply")))
+    text = forms.field("ply")
+    ply = forms.as_number(text)
+    return Seen(ply, forms.field("board"), is_garbled=ply is None and bool(text))
 
 
 def _view(game: Game) -> GameView:
-    return GameView(game, game.seats_of(current_player()))
+    return GameView(game, current_player(), now(), origin())
 
 
-def _update(view: GameView, **extras: str | None) -> str:
+def _update(view: GameView, notice: str = "", readout: str = "") -> str:
+    fragments: Fragments = current_app.extensions["fragments"]
     # The token just checked is still good, and signing a new one is slow.
-    token = request.form.get("csrf_token") or generate_csrf()
-    return with_token(render_update(view, **extras), token)
+    html = with_token(fragments.update(view), request.form["csrf_token"])
+    return html + fragments.reply(notice, readout)
 
 
 def _page(view: GameView, **extras: str | None) -> str:
@@ -100,13 +119,12 @@ def _page(view: GameView, **extras: str | None) -> str:
 
 def _show(game: Game, focus: str = "") -> ResponseReturnValue:
     if is_htmx():
-        return _update(_view(game), notice="")
+        return _update(_view(game))
     return redirect(f"/duel/{game.id}{'?focus=' + focus if focus else ''}", 303)
 
 
 def _read_out(game: Game, question: str) -> ResponseReturnValue:
-    view = _view(game)
-    readout = questions.answer(view, question)
     if is_htmx():
-        return _update(view, notice="", readout=readout)
+        view = _view(game)
+        return _update(view, readout=questions.answer(view, question) or "")
     return redirect(f"/duel/{game.id}?ask={question}", 303)

@@ -6,13 +6,20 @@ from collections.abc import Callable
 from dotgames.web.duel import words
 from dotgames.web.duel.view import GameView
 
+
+def _time(view: GameView) -> str:
+    names = view.says.names
+    times = [f"{names[face.side]}: {words.duration(face.seconds)}." for face in view.faces if face]
+    return " ".join(times) or "This game has no clock."
+
+
 _ANSWERS: dict[str, Callable[[GameView], str]] = {
     "score": lambda view: (
-        f"{view.score_told} {words.count(view.position.points_open, 'point')} still open."
+        f"{view.says.score} {words.count(view.position.points_open, 'point')} still open."
     ),
-    "last": lambda view: view.last_move_told or "No move has been played yet.",
+    "last": lambda view: view.says.last_move or "No move has been played yet.",
     "waiting": lambda view: words.waiting_lines(view.position),
-    "time": lambda view: view.time_told,
+    "time": _time,
     "help": lambda _: (
         "Type a dot, like c3, to play it. Or ask: score, last, waiting, time, or a row's letter."
     ),

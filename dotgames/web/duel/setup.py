@@ -1,11 +1,16 @@
 """Starting a game."""
 
+import secrets
+
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
+from dotgames.clock import CONTROLS_MS
 from dotgames.duel import rules
 from dotgames.duel.board import SHAPES
+from dotgames.duel.rules import SIDES, Side
 from dotgames.games import actions
+from dotgames.games.state import Game
 from dotgames.refusals import Malformed
 from dotgames.web import errors, forms
 from dotgames.web.context import go_to, is_htmx, now
@@ -19,6 +24,8 @@ def form(problem: str | None = None) -> str:
     return render_template(
         "duel/new.html",
         boards=[rules.start(shape) for shape in SHAPES],
+        shapes=SHAPES,
+        chosen={name: forms.field(name).lower() for name in ("mode", "shape", "clock", "first")},
         given=request.form,
         problem=problem,
     )
@@ -26,13 +33,28 @@ def form(problem: str | None = None) -> str:
 
 @blueprint.post("/duel")
 def start() -> ResponseReturnValue:
-    forms.choice("mode", ["hotseat"])
-    shape = forms.choice("shape", SHAPES)
+    starters = {"hotseat": _start_hotseat, "invite": _start_invite}
+    game = starters[forms.choice("mode", starters)](forms.choice("shape", SHAPES))
+    return go_to(f"/duel/{game.id}")
+
+
+def _start_hotseat(shape: str) -> Game:
     names = forms.nickname("green_name"), forms.nickname("cream_name")
     if names[0] and names[0].casefold() == (names[1] or "").casefold():
         raise Malformed("The two players need different names, so that you can tell who won.")
-    game = actions.start_hotseat(current_player(), shape, names, now())
-    return go_to(f"/duel/{game.id}")
+    return actions.start_hotseat(current_player(), shape, names, now())
+
+
+def _start_invite(shape: str) -> Game:
+    control = forms.choice("clock", ["none", *CONTROLS_MS], "none")
+    side = _own_side(default="random")
+    clocked = None if control == "none" else control
+    return actions.start_invite(current_player(), side, shape, clocked, now())
+
+
+def _own_side(default: str) -> Side:
+    sides = {"me": Side.GREEN, "opponent": Side.CREAM, "random": secrets.choice(SIDES)}
+    return sides[forms.choice("first", sides, default)]
 
 
 @blueprint.errorhandler(Malformed)

@@ -1,151 +1,147 @@
-"""A game as one viewer sees it: everything its templates say about it."""
+"""A game as one viewer sees it. It holds nothing about them but their seats."""
 
-from typing import Any
+import ipaddress
+from functools import cached_property
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
-from flask import Flask, current_app
-from markupsafe import Markup, escape
-
+from dotgames.clock import Moment
 from dotgames.duel.rules import SIDES, Side
-from dotgames.games.state import Event, Game, Reason, Status
-from dotgames.web.duel import words
+from dotgames.games import offers
+from dotgames.games.state import Game, Mode
+from dotgames.web.duel.commentary import Commentary
 
-# Stands for the CSRF token, so that one rendering serves many viewers. Nothing that a player
-# typed can look like it, since their "<" is escaped.
-_TOKEN = Markup("<token>")
+URGENT_S = 10
+
+
+class Face(NamedTuple):
+    """What one side's clock shows."""
+
+    side: Side
+    seconds: int
+    is_running: bool
+
+    @property
+    def is_urgent(self) -> bool:
+        return self.seconds <= URGENT_S
+
+
+class Controls(NamedTuple):
+    """The buttons of a player whose game is on."""
+
+    path: str
+    can_undo: bool | None  # None where there is no such button
+    draw: str | None  # offer, wait, offered or answer
+    would_abort: bool
+    resigner: str | None  # named only where one person holds both seats
+    opponent: str
 
 
 class GameView:
-    def __init__(self, game: Game, seats: tuple[Side, ...]) -> None:
+    def __init__(self, game: Game, player: str | None, now: Moment, origin: str = "") -> None:
         self.game = game
-        self.seats = seats
         self.position = game.position
         self.path = f"/duel/{game.id}"
-        self.names = game.name_of(Side.GREEN), game.name_of(Side.CREAM)
-        self.can_move = game.turn in seats
-        self.headline = self._headline()
+        self.origin = origin
+        self.seats = game.seats_of(player)
+        self.own_side = self.seats[0] if len(self.seats) == 1 else None
+        self.can_move = game.turn in self.seats
+        clock = game.clock
+        self.clocks_ms = clock and [clock.left_ms(side, now.play_ms) for side in SIDES]
+        self.faces = tuple([self._face(side) for side in SIDES])
+
+    def _face(self, side: Side) -> Face | None:
+        left_ms = self.clocks_ms[side] if self.clocks_ms else None
+        if left_ms is None or self.game.clock is None:
+            return None
+        # Rounded up, so that 0:00 shows only when the time is gone.
+        return Face(side, -(-left_ms // 1000), self.game.clock.running == side)
+
+    @cached_property
+    def says(self) -> Commentary:
+        return Commentary(self.game, self.seats)
 
     @property
-    def kind(self) -> str:
-        return f"Hot-seat on {self.game.shape.title()}"
-
-    def _headline(self) -> str:
-        """Whose turn it is, or the result."""
-        game = self.game
-        if game.status is Status.ABORTED:
-            return "Game aborted"
-        if game.status is Status.FINISHED:
-            return "It’s a draw" if game.winner is None else f"{self.names[game.winner]} wins"
-        return f"{self.names[self.position.turn]} to move"
+    def own_seconds(self) -> int | None:
+        face = None if self.own_side is None else self.faces[self.own_side]
+        return face.seconds if face else None
 
     @property
-    def how_it_ended(self) -> str:
-        game, (green, cream) = self.game, self.position.scores
-        if game.status is Status.ABORTED:
-            return "It ended before both players had moved, so there is no result."
-        if game.winner is None:
-            return "Level on points."
-        if game.reason is Reason.RESIGNATION:
-            return f"{self.names[game.winner.other]} resigned."
-        return f"By {words.count(abs(green - cream), 'point')}."
-
-    @property
-    def advice(self) -> str:
-        """A line of help until the mover has shown that they know the rule."""
-        position = self.position
-        if not self.can_move:
-            return ""
-        own_moves = position.history[position.turn :: 2]
-        if position.waiting and not position.empty:
-            return "The board is full. Tap a dot on a dashed line to claim it."
-        if position.waiting and not any(move.is_claim for move in own_moves):
-            return "Tap any dot on a dashed line to take its points."
-        if not own_moves:
-            return "Tap an empty dot. Complete a line to score its length."
-        return ""
-
-    @property
-    def cards(self) -> list[tuple[Side, str, int, bool]]:
+    def cards(self) -> list[tuple[Side, str, int, bool, Face | None]]:
         lit = self.game.winner if self.game.is_over else self.game.turn
-        return [(side, self.names[side], self.position.scores[side], side is lit) for side in SIDES]
+        names, scores = self.says.names, self.position.scores
+        return [(side, names[side], scores[side], side is lit, self.faces[side]) for side in SIDES]
 
     @property
-    def controls(self) -> tuple[str, bool, bool, str, str]:
-        ply, turn = self.position.ply, self.position.turn
-        return self.path, ply > 0, ply < 2, self.names[turn], self.names[turn.other]
-
-    @property
-    def summary(self) -> str:
-        """The last thing that happened, in a few words."""
-        if self.game.is_over:
-            return self.how_it_ended
-        if not self.position.history:
-            return ""
-        move = self.position.history[-1]
-        what = (
-            f"claimed {move.scored.name}"
-            if move.is_claim and move.scored
-            else f"played {move.dot.name}"
+    def controls(self) -> Controls:
+        game, names = self.game, self.says.names
+        side = self.position.turn if self.own_side is None else self.own_side
+        return Controls(
+            self.path,
+            can_undo=None if game.is_between_people else self.position.ply > 0,
+            draw=self.offer if game.has_begun or game.offered_by is not None else None,
+            would_abort=not game.has_begun,
+            resigner=names[side] if game.mode is Mode.HOTSEAT else None,
+            opponent=names[side.other],
         )
-        return f"{self.names[move.side]} {what}" + (f" for {move.points}" if move.points else "")
 
     @property
-    def last_move_told(self) -> str:
-        history = self.position.history
-        return words.move_told(history[-1], self.names[history[-1].side]) if history else ""
+    def offer(self) -> str | None:
+        """Where the viewer stands with offers of a draw or, afterwards, of a rematch."""
+        game, side = self.game, self.own_side
+        if side is None or not game.is_between_people:
+            return None
+        if game.offered_by is not None:
+            return "offered" if game.offered_by is side else "answer"
+        return "wait" if offers.obstacle(game, side) else "offer"
 
     @property
-    def score_told(self) -> str:
-        return ", ".join(f"{self.names[side]} {self.position.scores[side]}" for side in SIDES) + "."
-
-    @property
-    def time_told(self) -> str:
-        return "This game has no clock."
-
-    @property
-    def announcement(self) -> str:
-        """What a screen reader says when the game changes."""
+    def awaited(self) -> str | None:
+        """What a viewer without JavaScript can wait for."""
         game = self.game
-        if game.event is Event.UNDONE:
-            return f"Move taken back. {self.score_told} {self.headline}."
-        if not game.is_over:
-            return f"{self.last_move_told} {self.score_told} {self.headline}.".lstrip()
-        last_move = self.last_move_told if game.reason is Reason.POINTS else ""
-        return f"{last_move} {self.headline}. {self.how_it_ended} {self.score_told}".lstrip()
+        if game.is_over:
+            if self.offer is None or game.rematch_id or None in game.players:
+                return None
+            return {"offered": "an answer", "answer": None}.get(self.offer, "a rematch offer")
+        if game.turn is None:
+            return "your friend to accept" if self.seats else None
+        if self.can_move:
+            return "an answer" if self.offer == "offered" else None
+        return "the next move"
 
+    @property
+    def link(self) -> str:
+        return self.origin + self.path
 
-def install(app: Flask) -> None:
-    app.jinja_env.globals.update(SIDES=SIDES, TOKEN=_TOKEN)
+    @property
+    def link_is_local(self) -> bool:
+        """Other devices would take this address to mean themselves."""
+        host = urlsplit(self.origin).hostname or ""
+        try:
+            address = ipaddress.ip_address(host)
+        except ValueError:
+            return host == "localhost" or host.endswith(".localhost")
+        return address.is_loopback or address.is_unspecified
 
-
-def render_update(view: GameView, **extras: str | None) -> str:
-    """The parts of the page that change, as htmx partials. Needs no request."""
-    template = current_app.jinja_env.get_template("duel/_update.html")
-    return template.render(view=view, **extras)
-
-
-def with_token(html: str, token: str) -> str:
-    return html.replace(_TOKEN, str(escape(token)))
-
-
-def as_json(view: GameView) -> dict[str, Any]:
-    game, seats = view.game, view.seats
-    return {
-        "id": game.id,
-        "shape": game.shape,
-        "mode": game.mode,
-        "rated": False,
-        "version": game.version,
-        "status": game.status,
-        "reason": game.reason,
-        "winner": _colour(game.winner),
-        "you": "both" if len(seats) == 2 else _colour(seats[0] if seats else None),
-        "turn": _colour(game.turn),
-        "players": view.names,
-        "moves": game.position.moves,
-        "scores": game.position.scores,
-        "waiting": [[dot.name for dot in line.dots] for line in game.position.waiting],
-        "clocks_ms": None,
-    }
+    def as_json(self) -> dict[str, Any]:
+        game = self.game
+        return {
+            "id": game.id,
+            "shape": game.shape,
+            "mode": game.mode,
+            "rated": False,
+            "version": game.version,
+            "status": game.status,
+            "reason": game.reason,
+            "winner": _colour(game.winner),
+            "you": "both" if len(self.seats) == 2 else _colour(self.own_side),
+            "turn": _colour(game.turn),
+            "players": [game.name_of(side) for side in SIDES],
+            "moves": game.position.moves,
+            "scores": game.position.scores,
+            "waiting": [[dot.name for dot in line.dots] for line in game.position.waiting],
+            "clocks_ms": self.clocks_ms,
+        }
 
 
 def _colour(side: Side | None) -> str | None:

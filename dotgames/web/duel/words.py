@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from dotgames.clock import CONTROLS_MS
 from dotgames.duel.board import Dot, Line
 from dotgames.duel.rules import Move, Position, Side
 
@@ -13,6 +14,26 @@ def count(number: int, noun: str) -> str:
 def listing(items: Iterable[str]) -> str:
     *most, last = items
     return f"{', '.join(most)} and {last}" if most else last
+
+
+def duration(seconds: int) -> str:
+    minutes, seconds = divmod(seconds, 60)
+    parts = [count(minutes, "minute")] if minutes else []
+    if seconds or not minutes:
+        parts.append(count(seconds, "second"))
+    return " ".join(parts)
+
+
+def clock_face(seconds: int) -> str:
+    return f"{seconds // 60}:{seconds % 60:02}"
+
+
+def control(name: str | None) -> str:
+    return f"{name.title()}, {duration(CONTROLS_MS[name] // 1000)} each" if name else "no clock"
+
+
+def control_choices() -> list[tuple[str, str, str]]:
+    return [(name, name.title(), f"{ms // 60_000} min") for name, ms in CONTROLS_MS.items()]
 
 
 def line_name(line: Line) -> str:

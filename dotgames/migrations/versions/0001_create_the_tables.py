@@ -1,4 +1,4 @@
-"""Create games"""
+"""Create the tables"""
 
 import sqlalchemy as sa
 from alembic import op
@@ -23,6 +23,15 @@ def upgrade() -> None:
         sa.Column("cream_id", sa.String(length=32), nullable=True),
         sa.Column("green_name", sa.Text(), nullable=True),
         sa.Column("cream_name", sa.Text(), nullable=True),
+        sa.Column("control", sa.String(length=16), nullable=True),
+        sa.Column("green_ms", sa.Integer(), nullable=True),
+        sa.Column("cream_ms", sa.Integer(), nullable=True),
+        sa.Column("turn_began_ms", sa.BigInteger(), nullable=True),
+        sa.Column("running", sa.Integer(), nullable=True),
+        sa.Column("patience_ms", sa.Integer(), nullable=False),
+        sa.Column("deadline_ms", sa.BigInteger(), nullable=True),
+        sa.Column("offered_by", sa.Integer(), nullable=True),
+        sa.Column("offers", sa.Text(), nullable=False),
         sa.Column("rematch_id", sa.String(length=32), nullable=True),
         sa.Column("created_ms", sa.BigInteger(), nullable=False),
         sa.Column("updated_ms", sa.BigInteger(), nullable=False),
@@ -34,16 +43,31 @@ def upgrade() -> None:
             ["cream_id", "status", "created_ms"],
             unique=False,
         )
+        batch_op.create_index(batch_op.f("ix_game_deadline_ms"), ["deadline_ms"], unique=False)
         batch_op.create_index(
             batch_op.f("ix_game_green_id_status_created_ms"),
             ["green_id", "status", "created_ms"],
             unique=False,
         )
+        batch_op.create_index(
+            batch_op.f("ix_game_status_created_ms"), ["status", "created_ms"], unique=False
+        )
+
+    op.create_table(
+        "pulse",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("play_ms", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_pulse")),
+    )
+    op.execute("INSERT INTO pulse (id, play_ms) VALUES (1, 0)")
 
 
 def downgrade() -> None:
+    op.drop_table("pulse")
     with op.batch_alter_table("game", schema=None) as batch_op:
+        batch_op.drop_index(batch_op.f("ix_game_status_created_ms"))
         batch_op.drop_index(batch_op.f("ix_game_green_id_status_created_ms"))
+        batch_op.drop_index(batch_op.f("ix_game_deadline_ms"))
         batch_op.drop_index(batch_op.f("ix_game_cream_id_status_created_ms"))
 
     op.drop_table("game")

@@ -1,0 +1,72 @@
+"""Offers of a draw and of a rematch. Pure, like the referee."""
+
+from dataclasses import replace
+
+from dotgames.clock import Moment
+from dotgames.duel.rules import Side
+from dotgames.games import referee
+from dotgames.games.state import Event, Game, Offer, Reason
+from dotgames.refusals import WrongMoment
+
+MOST_OFFERS = 3  # of each kind, for each player in a game
+
+
+def draw(game: Game, side: Side, decline: bool, now: Moment) -> Game:
+    referee.require_playing(game)
+    if decline:
+        return _decline(game, side)
+    if _is_agreed(game, side):
+        return referee.finish(game, Reason.AGREEMENT, None, now)
+    return _offer(game, side)
+
+
+def rematch(game: Game, side: Side, decline: bool, rematch_id: str) -> Game:
+    """Once it is agreed, the game points at `rematch_id`, which the caller must then start."""
+    if not game.is_over:
+        raise WrongMoment("Finish this game before asking for a rematch.")
+    if None in game.players:
+        raise WrongMoment("There is nobody here to play again. Start a new game instead.")
+    if game.rematch_id and decline:
+        raise WrongMoment("The rematch has already begun.")
+    if game.rematch_id:
+        return game
+    if decline:
+        return _decline(game, side) if game.is_between_people else game
+    if _is_agreed(game, side):
+        return replace(game, rematch_id=rematch_id, offered_by=None, event=Event.REMATCHED)
+    return _offer(game, side)
+
+
+def obstacle(game: Game, side: Side) -> str | None:
+    """Why `side` may not make an offer now, if there is a reason."""
+    offer = _next_offer(game, side)
+    earlier = [o for o in game.offers if o.side is side and (o.ply is None) == game.is_over]
+    if game.offered_by is side:
+        return "You have already made that offer. Give your opponent time to answer."
+    if len(earlier) >= MOST_OFFERS:
+        return f"You have offered that {MOST_OFFERS} times, which is the limit for one game."
+    if offer.ply is not None and offer in earlier:
+        return "You have just offered a draw. Play on before you offer another."
+    return None
+
+
+def _is_agreed(game: Game, side: Side) -> bool:
+    return game.offered_by is side.other or not game.is_between_people
+
+
+def _next_offer(game: Game, side: Side) -> Offer:
+    return Offer(side, None if game.is_over else game.position.ply)
+
+
+def _offer(game: Game, side: Side) -> Game:
+    if reason := obstacle(game, side):
+        raise WrongMoment(reason)
+    offers = (*game.offers, _next_offer(game, side))
+    return replace(game, offered_by=side, offers=offers, event=Event.OFFERED)
+
+
+def _decline(game: Game, side: Side) -> Game:
+    if game.offered_by is None:
+        raise WrongMoment("There is no offer to decline any more.")
+    event = Event.WITHDRAWN if game.offered_by is side else Event.DECLINED
+    return replace(game, offered_by=None, event=event)

@@ -1,0 +1,105 @@
+"""Hands each committed change to whoever in this process is watching for it."""
+
+import queue
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, cast
+
+from flask import current_app
+
+_LONGEST_BACKLOG = 32
+
+
+class Topic(NamedTuple):
+    kind: str  # the name of the table
+    id: str
+
+
+class Closed(Exception):
+    """The watch is over: the server is stopping, or the watcher fell too far behind."""
+
+
+class Watch:
+    def __init__(self, hub: "Hub", topics: tuple[Topic, ...]) -> None:
+        self.topics = topics
+        self._hub = hub
+        self._inbox: queue.SimpleQueue[tuple[Topic, Any] | None] = queue.SimpleQueue()
+
+    def wait(self, seconds: float) -> dict[Topic, Any]:
+        """The latest value of each topic that has changed; nothing if the time runs out first."""
+        try:
+            changes = [self._inbox.get(timeout=seconds)]
+        except queue.Empty:
+            return {}
+        while not self._inbox.empty():
+            changes.append(self._inbox.get())
+        if None in changes:
+            raise Closed
+        return dict(filter(None, changes))
+
+    def deliver(self, topic: Topic, value: Any) -> None:
+        """Never waits, so a slow watcher holds up nobody."""
+        if self._inbox.qsize() < _LONGEST_BACKLOG:
+            self._inbox.put((topic, value))
+        else:
+            self.close()
+
+    def close(self) -> None:
+        self._hub.forget(self)
+        self._inbox.put(None)
+
+
+@dataclass(slots=True)
+class _Audience:
+    version: int = -1
+    watches: set[Watch] = field(default_factory=set)
+
+
+class Hub:
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._audiences: dict[Topic, _Audience] = {}
+        self._is_closed = False
+
+    def watch(self, topics: Iterable[Topic]) -> Watch:
+        """Watch first and read afterwards, so that no change can fall between the two."""
+        watch = Watch(self, tuple(topics))
+        with self._lock:
+            for topic in watch.topics:
+                self._audiences.setdefault(topic, _Audience()).watches.add(watch)
+        if self._is_closed:
+            watch.close()
+        return watch
+
+    def forget(self, watch: Watch) -> None:
+        with self._lock:
+            for topic in watch.topics:
+                if audience := self._audiences.get(topic):
+                    audience.watches.discard(watch)
+                    if not audience.watches:
+                        del self._audiences[topic]
+
+    def publish(self, topic: Topic, version: int, value: Any) -> None:
+        """Deliver `value`, unless its watchers already have this version or a later one."""
+        with self._lock:
+            audience = self._audiences.get(topic)
+            if audience and version > audience.version:
+                audience.version = version
+                for watch in list(audience.watches):
+                    watch.deliver(topic, value)
+
+    def versions(self, kind: str) -> dict[str, int]:
+        """Each watched id of this kind, with the version that its watchers have."""
+        with self._lock:
+            return {t.id: heard.version for t, heard in self._audiences.items() if t.kind == kind}
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+            for watch in {w for audience in self._audiences.values() for w in audience.watches}:
+                watch.close()
+
+
+def current() -> Hub:
+    return cast(Hub, current_app.extensions["hub"])
