@@ -4,7 +4,7 @@ import argparse
 import importlib
 import sys
 
-BENCHMARKS = ("page_weight", "move_cost")
+BENCHMARKS = ("page_weight", "move_cost", "streams")
 
 
 def main() -> int:

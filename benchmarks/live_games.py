@@ -1,0 +1,90 @@
+"""Many clocked games at once, each followed by both of its players."""
+
+import asyncio
+import functools
+import itertools
+import random
+import statistics
+import time
+from collections.abc import Iterable
+
+from benchmarks.common import random_game
+from benchmarks.site import Client
+
+_GAMES_FOR_A_PAIR = 25
+_MOVES = [random_game("square", random.Random(seed)) for seed in range(50)]
+
+
+class LiveGame:
+    def __init__(self, players: tuple[Client, Client], path: str, moves: tuple[str, ...]) -> None:
+        self.players, self.path, self.moves = players, path, moves
+        self.ply = self.ticks = 0
+        self.streams: list[asyncio.Transport] = []
+        self._awaited: tuple[int, bytes, asyncio.Future[float]] | None = None
+
+    @property
+    def is_over(self) -> bool:
+        return self.ply == len(self.moves)
+
+    async def follow(self) -> None:
+        for side, player in enumerate(self.players):
+            listener = functools.partial(self._heard, side)
+            self.streams.append(await player.follow(f"{self.path}/events", listener))
+
+    async def move(self) -> None:
+        mover, dot = self.players[self.ply % 2], self.moves[self.ply]
+        reply = await mover.post(f"{self.path}/move", htmx=True, move=dot, ply=self.ply)
+        assert reply.status == 200, reply
+        self.ply += 1
+
+    async def timed_move(self) -> float:
+        """Milliseconds from the post until the opponent's stream has it."""
+        heard: asyncio.Future[float] = asyncio.get_running_loop().create_future()
+        self._awaited = (self.ply + 1) % 2, b'data-ply="%d"' % (self.ply + 1), heard
+        began = time.perf_counter()
+        await self.move()
+        return (await asyncio.wait_for(heard, 30) - began) * 1000
+
+    def _heard(self, side: int, data: bytes) -> None:
+        self.ticks += b"data-as-of" in data
+        if self._awaited and self._awaited[0] == side and self._awaited[1] in data:
+            self._awaited[2].set_result(time.perf_counter())
+            self._awaited = None
+
+
+async def start_games(port: int, count: int, clock: str = "rapid") -> list[LiveGame]:
+    """Games in which both have moved, so that their clocks run."""
+    games = []
+    for number in range(count):
+        if number % _GAMES_FOR_A_PAIR == 0:
+            players = await Client(port).arrive(), await Client(port).arrive()
+        terms = {"mode": "invite", "shape": "square", "clock": clock, "first": "me"}
+        path = (await players[0].post("/duel", False, **terms)).location
+        await players[1].post(f"{path}/join")
+        games.append(LiveGame(players, path, _MOVES[number % len(_MOVES)]))
+    for game in games:
+        await game.move()
+        await game.move()
+    return games
+
+
+async def play_steadily(games: list[LiveGame], per_second: int, seconds: int) -> list[float]:
+    """Moves go out on schedule whether or not earlier ones are back, so a stall counts in full."""
+    order = itertools.cycle(random.Random(1).sample(games, len(games)))
+    began, moves = time.perf_counter(), []
+    for number in range(per_second * seconds):
+        await asyncio.sleep(began + number / per_second - time.perf_counter())
+        moves.append(asyncio.create_task(next(order).timed_move()))
+    return await asyncio.gather(*moves)
+
+
+def leave(games: Iterable[LiveGame]) -> None:
+    for game in games:
+        while game.streams:
+            game.streams.pop().close()
+        for player in game.players:
+            player.close()
+
+
+def p50_and_p99(times: list[float]) -> tuple[float, float]:
+    return statistics.median(times), statistics.quantiles(times, n=100)[98]

@@ -1,0 +1,121 @@
+"""The real server, and light clients that talk to it over loopback sockets."""
+
+import asyncio
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+import psutil
+
+from benchmarks.common import token_in
+
+HOST = "127.0.0.1"
+
+
+class Site(NamedTuple):
+    port: int
+    process: psutil.Process
+
+    def memory_mb(self) -> float:
+        """Resident memory of the master and every process under it."""
+        family = [self.process, *self.process.children(recursive=True)]
+        return float(sum(process.memory_info().rss for process in family) / 1e6)
+
+
+@contextmanager
+def serving(workers: int = 1, env: dict[str, str] | None = None) -> Iterator[Site]:
+    with tempfile.TemporaryDirectory(prefix="dotgames-bench-") as folder:
+        inherited = {name: text for name, text in os.environ.items() if "DOTGAMES_" not in name}
+        own = {"DOTGAMES_INSTANCE": folder, "DOTGAMES_RATE_LIMITS": "off", **(env or {})}
+        command = [
+            sys.executable,
+            "-m",
+            "dotgames.cli",
+            "serve",
+            "--port=0",
+            f"--workers={workers}",
+        ]
+        with open(f"{folder}/log", "w") as log:  # noqa: PTH123
+            server = subprocess.Popen(
+                command, env=inherited | own, stdout=subprocess.PIPE, stderr=log, text=True
+            )
+        try:
+            assert server.stdout
+            port = next(m[1] for line in server.stdout if (m := re.search(rf"{HOST}:(\d+)", line)))
+            yield Site(int(port), psutil.Process(server.pid))
+        finally:
+            server.terminate()
+            server.wait()
+
+
+class Reply(NamedTuple):
+    status: int
+    location: str
+    text: str
+
+
+class Client:
+    """One browser: a cookie, a token, and connections kept alive."""
+
+    def __init__(self, port: int) -> None:
+        self._port = port
+        self._cookie = self._token = ""
+        self._idle: list[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = []
+
+    async def arrive(self) -> "Client":
+        self._token = token_in((await self.get("/duel")).text)
+        return self
+
+    async def get(self, path: str) -> Reply:
+        return await self._exchange(self._head("GET", path) + "\r\n")
+
+    async def post(self, path: str, htmx: bool = False, **fields: object) -> Reply:
+        body = urlencode({"csrf_token": self._token, **fields})
+        head = self._head("POST", path) + ("HX-Request: true\r\n" if htmx else "")
+        head += "Content-Type: application/x-www-form-urlencoded\r\n"
+        return await self._exchange(f"{head}Content-Length: {len(body)}\r\n\r\n{body}")
+
+    async def follow(self, path: str, on_data: Callable[[bytes], None]) -> asyncio.Transport:
+        """Open a stream, and return once it has said something."""
+        request, opened = (self._head("GET", path) + "\r\n").encode(), asyncio.Event()
+
+        class Listener(asyncio.Protocol):
+            def data_received(self, data: bytes) -> None:
+                opened.set()
+                on_data(data)
+
+        loop = asyncio.get_running_loop()
+        transport, _ = await loop.create_connection(Listener, HOST, self._port)
+        transport.write(request)
+        await opened.wait()
+        return transport
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop()[1].close()
+
+    def _head(self, method: str, path: str) -> str:
+        return (
+            f"{method} {path} HTTP/1.1\r\nHost: {HOST}:{self._port}\r\nCookie: {self._cookie}\r\n"
+        )
+
+    async def _exchange(self, request: str) -> Reply:
+        while self._idle and self._idle[-1][0].at_eof():
+            self._idle.pop()[1].close()
+        reader, writer = (
+            self._idle.pop() if self._idle else await asyncio.open_connection(HOST, self._port)
+        )
+        writer.write(request.encode())
+        head = (await reader.readuntil(b"\r\n\r\n")).decode()
+        headers = {name.lower(): text for name, text in re.findall(r"\n([\w-]+): ([^\r]*)", head)}
+        body = await reader.readexactly(int(headers.get("content-length", 0)))
+        self._idle.append((reader, writer))
+        if cookie := re.search(r"Set-Cookie: (dotgames=[^;]*)", head):
+            self._cookie = cookie[1]
+        return Reply(int(head[9:12]), headers.get("location", ""), body.decode())

@@ -1,0 +1,42 @@
+"""From a post to the opponent's event, with thousands of streams ticking on one worker."""
+
+import asyncio
+import gc
+import resource
+
+from benchmarks import live_games
+from benchmarks.common import judge
+from benchmarks.site import Site, serving
+
+MOVES_A_SECOND = 100
+SECONDS = 20
+
+
+def run() -> bool:
+    p99_ms, memory_mb = measure(2000)
+    return judge("p99 at 2,000 streams", p99_ms, 50, "ms") & judge("memory", memory_mb, 250, "MB")
+
+
+def measure(streams: int, env: dict[str, str] | None = None) -> tuple[float, float]:
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(streams + 2000, most_files), most_files))
+    with serving(env=env) as site:
+        return asyncio.run(_measure(site, streams))
+
+
+async def _measure(site: Site, streams: int) -> tuple[float, float]:
+    games = await live_games.start_games(site.port, streams // 2)
+    for game in games:
+        await game.follow()
+    await asyncio.sleep(2)
+    gc.freeze()  # this process's own collections are no part of the server's delay
+    ticks_before = sum(game.ticks for game in games)
+    times = await live_games.play_steadily(games, MOVES_A_SECOND, SECONDS)
+    ticks = (sum(game.ticks for game in games) - ticks_before) / SECONDS
+    (p50, p99), memory_mb = live_games.p50_and_p99(times), site.memory_mb()
+    live_games.leave(games)
+    print(
+        f"{streams} streams, {ticks:.0f} ticks and {MOVES_A_SECOND} moves a second: "
+        f"p50 {p50:.1f} ms, p99 {p99:.1f} ms, {memory_mb:.0f} MB"
+    )
+    return p99, memory_mb
