@@ -11,6 +11,7 @@ from jinja2 import BytecodeCache
 from dotgames.database import db
 from dotgames.settings import DATABASE_FILE, load_settings
 from dotgames.web import create_app
+from tests.support.fake_time import FakeTime
 from tests.support.visitor import Visitor
 
 hypothesis.settings.register_profile(
@@ -93,3 +94,16 @@ def app(make_app, settings):
 def visitor(app):
     """Each call is a new browser, with no cookies yet."""
     return lambda: Visitor(app)
+
+
+@pytest.fixture
+def fake_time(app):
+    """Ask for it before any fixture that starts a game."""
+    time = FakeTime()
+    time.install(app)
+    return time
+
+
+@pytest.fixture
+def run_jobs(app):
+    return app.extensions["worker"].run_every_job

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.match import Match
+
 
 @pytest.fixture
 def player(visitor):
@@ -17,3 +19,9 @@ def game(player):
 @pytest.fixture(params=[False, True], ids=["plain", "htmx"])
 def htmx(request):
     return request.param
+
+
+@pytest.fixture
+def match(fake_time, visitor):
+    """Each call starts a game between two new people, on fake time."""
+    return lambda clock="none", plies=0: Match(visitor(), visitor(), clock, plies)
