@@ -33,8 +33,13 @@ class Timekeeper:
         self._last_beat: tuple[int, float] | None = None  # play time, and the steady time then
 
     def now(self) -> Moment:
-        if self._last_beat is None:
+        """The time to act on. After a silence, other processes may be ahead, so ask first."""
+        if self._last_beat is None or self._silence_ms(self._steady()) > LONGEST_SILENCE_MS:
             self.beat()
+        return self.glance()
+
+    def glance(self) -> Moment:
+        """The time to show. Never touches the database."""
         return Moment(self.wall_ms(), self._play_ms(self._steady()))
 
     def wall_ms(self) -> int:
@@ -55,6 +60,8 @@ class Timekeeper:
     def _play_ms(self, steady: float) -> int:
         if self._last_beat is None:
             return 0
-        play_ms, then = self._last_beat
-        passed_ms = round((steady - then) * 1000)
+        play_ms, passed_ms = self._last_beat[0], self._silence_ms(steady)
         return play_ms + passed_ms if passed_ms <= LONGEST_SILENCE_MS else play_ms
+
+    def _silence_ms(self, steady: float) -> int:
+        return round((steady - self._last_beat[1]) * 1000) if self._last_beat else 0

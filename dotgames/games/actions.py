@@ -1,5 +1,6 @@
 """The only writer of games. Each action reads one, asks the referee, and saves the answer."""
 
+import logging
 import secrets
 from dataclasses import replace
 from typing import Any
@@ -23,6 +24,8 @@ from dotgames.games.state import (
     swapped,
     with_entry,
 )
+
+log = logging.getLogger(__name__)
 
 MOST_OPEN_GAMES = 50
 _BATCH = 200
@@ -83,9 +86,13 @@ def undo(tx: Transaction, game_id: str, player: str, seen: Seen, now: Moment) ->
 
 
 @transactional
-def resign(tx: Transaction, game_id: str, player: str, seen: Seen, now: Moment) -> Game:
+def resign(
+    tx: Transaction, game_id: str, player: str, seen: Seen, now: Moment, abort_only: bool = False
+) -> Game:
     game = load(tx, game_id, now)
-    return save(tx, game, referee.resign(game, referee.seat(game, player), seen, now), now)
+    return save(
+        tx, game, referee.resign(game, referee.seat(game, player), seen, now, abort_only), now
+    )
 
 
 @transactional
@@ -109,8 +116,7 @@ def rematch(tx: Transaction, game_id: str, player: str, decline: bool, now: Mome
 
 def settle_deadlines(now: Moment) -> None:
     """End the games whose clock has run out, watched or not."""
-    for game_id in _ids(_OVERDUE, {"now": now.play_ms}):
-        get(game_id, now)
+    _settle_each(_ids(_OVERDUE, {"now": now.play_ms}), now)
 
 
 def settle_forgotten(now: Moment) -> None:
@@ -123,8 +129,15 @@ def settle_forgotten(now: Moment) -> None:
         & (_game.c.created_ms <= idle_since)  # implied by the next line, but indexed
         & (_game.c.updated_ms <= idle_since),
     )
-    for game_id in _ids(sa.select(_game.c.id).where(stale).limit(_BATCH)):
-        get(game_id, now)
+    _settle_each(_ids(sa.select(_game.c.id).where(stale).limit(_BATCH)), now)
+
+
+def _settle_each(game_ids: list[str], now: Moment) -> None:
+    for game_id in game_ids:
+        try:
+            get(game_id, now)
+        except ValueError:  # a damaged row must not hold up the games behind it
+            log.exception("Game %s can't be read", game_id)
 
 
 # The three steps below are for use inside a transaction, here and in the layers above.

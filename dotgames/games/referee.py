@@ -83,8 +83,10 @@ def undo(game: Game, seen: Seen) -> Game:
     return replace(game, position=game.position.at(game.position.ply - 1), event=Event.UNDONE)
 
 
-def resign(game: Game, side: Side, seen: Seen, now: Moment) -> Game:
+def resign(game: Game, side: Side, seen: Seen, now: Moment, abort_only: bool = False) -> Game:
     _require_current(game, seen)
+    if abort_only and game.has_begun:
+        raise WrongMoment("Both players have moved now, so it is too late to abort.")
     if not game.has_begun:
         return abort(game, Reason.RESIGNATION, now)
     return finish(game, Reason.RESIGNATION, side.other, now)

@@ -53,7 +53,7 @@ def undo(game_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/<game_id>/resign")
 def resign(game_id: str) -> ResponseReturnValue:
-    return _show(actions.resign(game_id, current_player(), _seen(), now()))
+    return _show(actions.resign(game_id, current_player(), _seen(), now(), forms.flag("abort")))
 
 
 @blueprint.post("/<game_id>/draw")

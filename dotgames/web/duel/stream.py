@@ -94,10 +94,10 @@ class GameFeed:
         clock = self._game.clock
         if clock is None or clock.running is None:
             return None
-        return clock.left_ms(clock.running, self._time.now().play_ms)
+        return clock.left_ms(clock.running, self._time.glance().play_ms)
 
     def _view(self) -> GameView:
-        return GameView(self._game, self._player, self._time.now(), self._origin)
+        return GameView(self._game, self._player, self._time.glance(), self._origin)
 
     def _warning(self, view: GameView) -> str:
         left_s, before_s = view.own_seconds, self._least_left_s
