@@ -26,7 +26,11 @@ for (const name of ["htmx:error", "htmx:response:error", "htmx:sse:error"]) {
 window.addEventListener("offline", () => showDown(true));
 window.addEventListener("online", reconnect);
 
-// htmx drops the stream of a tab that becomes hidden, but not of one that opens hidden.
-stream.addEventListener("htmx:sse:before:connection", (event) => {
-  if (document.hidden) event.preventDefault();
-});
+// A hidden tab keeps its stream, so that its title can say whose turn it is. It opens no new one,
+// since that could push out the stream of the tab in view.
+htmx.config.sse.pauseOnBackground = false;
+for (const name of ["htmx:before:request", "htmx:sse:before:connection"]) {
+  stream.addEventListener(name, (event) => document.hidden && event.preventDefault());
+}
+// A phone may have cut the stream meanwhile, without a word.
+document.addEventListener("visibilitychange", () => document.hidden || reconnect());
