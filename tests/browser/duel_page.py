@@ -2,6 +2,8 @@
 
 import json
 import re
+import sqlite3
+from contextlib import closing
 from html import unescape
 from pathlib import Path
 
@@ -9,7 +11,17 @@ from playwright.sync_api import expect
 
 SHAPES = ("triangle", "square", "rectangle")
 PHONE = {"width": 360, "height": 640, "has_touch": True, "is_mobile": True}
+STREAM = re.compile(r"/events\b")
+_DATABASES = (".db", ".sqlite", ".sqlite3")
 _VECTORS = json.loads((Path(__file__).parents[1] / "vectors/duel-games.json").read_text())
+_RECORD_LIVE_REGIONS = """() => {
+    window.spoken = [];
+    for (const region of document.querySelectorAll("[role=status], [role=alert], [aria-live]")) {
+        new MutationObserver(() => {
+            if (region.textContent.trim()) window.spoken.push(region.textContent.trim());
+        }).observe(region, { childList: true, characterData: true, subtree: true });
+    }
+}"""
 
 expect.set_options(timeout=15_000)
 
@@ -36,6 +48,13 @@ def _hidden_fields(html):
     return {name: unescape(value) for name, value in fields}
 
 
+def _post(page, path, form):
+    token = _hidden_fields(page.request.get("/duel").text())["csrf_token"]
+    reply = page.request.post(path, form=form | {"csrf_token": token}, max_redirects=0)
+    assert reply.status == 303, reply.text()
+    return reply.headers["location"]
+
+
 class DuelPage:
     def __init__(self, page, path):
         self.page = page
@@ -49,6 +68,8 @@ class DuelPage:
         self.readout = page.locator("#readout")
         self.result = page.locator("#result")
         self.confirmation = page.get_by_role("dialog")
+        self.connection = page.locator("#connection")
+        self.invite_link = page.get_by_label("Invite link")
 
     @classmethod
     def shown_in(cls, page):
@@ -58,13 +79,34 @@ class DuelPage:
     @classmethod
     def start(cls, page, shape="triangle", moves=(), green="", cream=""):
         """Set a position up over HTTP, which is quick, and open it."""
-        token = _hidden_fields(page.request.get("/duel").text())["csrf_token"]
         form = {"mode": "hotseat", "shape": shape, "green_name": green, "cream_name": cream}
-        reply = page.request.post("/duel", form=form | {"csrf_token": token}, max_redirects=0)
-        assert reply.status == 303, reply.text()
-        duel = cls(page, reply.headers["location"])
+        duel = cls(page, _post(page, "/duel", form))
         duel.post_moves(moves)
         return duel.open()
+
+    @classmethod
+    def invite(cls, page, shape="triangle", clock="none"):
+        """An invite whose maker moves first, not yet opened."""
+        form = {"mode": "invite", "shape": shape, "clock": clock, "first": "me"}
+        return cls(page, _post(page, "/duel", form))
+
+    @classmethod
+    def pair(cls, green_page, cream_page, moves=(), **terms):
+        """Two friends' views of one game, both open."""
+        green = cls.invite(green_page, **terms)
+        cream = cls(cream_page, green.path)
+        _post(cream_page, f"{green.path}/join", {})
+        for ply, move in enumerate(moves):
+            (green, cream)[ply % 2].post_moves([move])
+        return green.open(), cream.open()
+
+    @classmethod
+    def invite_from_form(cls, page, **choices):
+        page.goto("/duel")
+        for name, value in ({"mode": "invite"} | choices).items():
+            page.locator(f'label:has([name="{name}"][value="{value}"])').click()
+        page.get_by_role("button", name="Get the link").click()
+        return cls.shown_in(page)
 
     @classmethod
     def start_from_form(cls, page, shape="triangle", green="", cream=""):
@@ -112,6 +154,29 @@ class DuelPage:
     @property
     def scores(self):
         return [int(text.split()[0]) for text in self.page.locator(".points").all_text_contents()]
+
+    def listen(self):
+        """From now on, collect in `spoken` what a screen reader would say."""
+        self.page.evaluate(_RECORD_LIVE_REGIONS)
+
+    @property
+    def spoken(self):
+        return self.page.evaluate("window.spoken")
+
+    def set_clock(self, server, colour, left_ms):
+        """Spare a test the wait. Call it before the move that starts that clock."""
+        (file,) = [path for path in server.instance_dir.iterdir() if path.suffix in _DATABASES]
+        with closing(sqlite3.connect(file)) as database, database:
+            change = f"UPDATE game SET {colour}_ms = ? WHERE id = ?"
+            assert database.execute(change, (left_ms, self.path.split("/")[-1])).rowcount == 1
+
+    def clock(self, colour):
+        return self.page.locator(f"#clock-{colour}")
+
+    def press(self, name):
+        """Some buttons ignore taps for a moment after they appear."""
+        expect(self.button(name)).to_have_css("pointer-events", "auto")
+        self.button(name).click()
 
     def dot(self, name):
         return self.page.locator(f"#dot-{name}")

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageChops, ImageStat
 from playwright.sync_api import expect
 
-from tests.browser.duel_page import PHONE, DuelPage, centre, until_a_line_waits
+from tests.browser.duel_page import PHONE, STREAM, DuelPage, centre, until_a_line_waits
 
 with_and_without_script = pytest.mark.parametrize("javascript", [True, False], ids=["js", "no-js"])
 
@@ -25,8 +25,11 @@ def test_back_returns_to_the_current_position(new_page, javascript):
 
 @with_and_without_script
 def test_a_stale_page_catches_up_and_says_so_instead_of_playing(new_page, javascript):
-    duel = DuelPage.start(new_page(javascript))
+    page = new_page(javascript)
+    page.route(STREAM, lambda route: route.abort())
+    duel = DuelPage.start(page)
     duel.post_moves(["c3", "b2"])
+    assert duel.ply == 0
     duel.dot("d1").click()
     duel.wait_for_ply(2)
     expect(duel.notice.locator("p")).to_be_in_viewport()

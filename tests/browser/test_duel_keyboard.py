@@ -7,15 +7,6 @@ from tests.browser.duel_page import DuelPage, until_a_line_waits
 
 with_and_without_script = pytest.mark.parametrize("javascript", [True, False], ids=["js", "no-js"])
 
-_RECORD_LIVE_REGIONS = """() => {
-    window.spoken = [];
-    for (const region of document.querySelectorAll("[role=status], [role=alert], [aria-live]")) {
-        new MutationObserver(() => {
-            if (region.textContent.trim()) window.spoken.push(region.textContent.trim());
-        }).observe(region, { childList: true, characterData: true, subtree: true });
-    }
-}"""
-
 
 def test_the_board_is_one_tab_stop_before_and_after_a_move(new_page):
     duel = DuelPage.start(new_page())
@@ -92,11 +83,11 @@ def test_a_question_is_answered_and_plays_nothing(new_page, javascript):
 
 def test_each_move_is_announced_once(new_page):
     duel = DuelPage.start(new_page())
-    duel.page.evaluate(_RECORD_LIVE_REGIONS)
+    duel.listen()
     duel.tap("c3", "a1")
     duel.type("time")
     expect(duel.readout).to_contain_text("no clock")
-    assert duel.page.evaluate("window.spoken") == [
+    assert duel.spoken == [
         "Green played c3, no points. Green 0, Cream 0. Cream to move.",
         "Cream played a1 and scored corner a1 for 1 point. Green 0, Cream 1. Green to move.",
         "This game has no clock.",
@@ -105,10 +96,10 @@ def test_each_move_is_announced_once(new_page):
 
 def test_an_undo_is_not_announced_as_if_the_earlier_move_were_just_played(new_page):
     duel = DuelPage.start(new_page(), moves=["c3", "b2"])
-    duel.page.evaluate(_RECORD_LIVE_REGIONS)
+    duel.listen()
     duel.button("Undo").click()
     duel.wait_for_ply(1)
-    spoken = " ".join(duel.page.evaluate("window.spoken")).lower()
+    spoken = " ".join(duel.spoken).lower()
     assert any(word in spoken for word in ("undo", "undid", "back")), spoken
 
 
