@@ -26,11 +26,13 @@ for (const name of ["htmx:error", "htmx:response:error", "htmx:sse:error"]) {
 window.addEventListener("offline", () => showDown(true));
 window.addEventListener("online", reconnect);
 
-// A hidden tab keeps its stream, so that its title can say whose turn it is. It opens no new one,
-// since that could push out the stream of the tab in view.
+// A hidden tab keeps its stream only while it waits for an opponent, so that its title can say
+// "Your turn". Browsers allow few connections, so it opens no new one until it is shown.
+const restIfHidden = () => document.hidden && !document.querySelector("[data-awaiting]") && reconnect();
+stream.addEventListener("htmx:sse:after:message", restIfHidden);
 htmx.config.sse.pauseOnBackground = false;
 for (const name of ["htmx:before:request", "htmx:sse:before:connection"]) {
   stream.addEventListener(name, (event) => document.hidden && event.preventDefault());
 }
 // A phone may have cut the stream meanwhile, without a word.
-document.addEventListener("visibilitychange", () => document.hidden || reconnect());
+document.addEventListener("visibilitychange", () => (document.hidden ? restIfHidden() : reconnect()));
