@@ -1,0 +1,41 @@
+"""The five bots. The first three glance at the board; only Hard and Impossible search."""
+
+import random
+
+from dotgames.duel import glance, search
+from dotgames.duel.rules import Position
+from dotgames.refusals import Illegal, Malformed, quoted
+
+LEVELS = ("beginner", "easy", "medium", "hard", "impossible")
+
+EYES = {
+    "beginner": glance.Eye(straight=0.6, diagonal=0.25, waiting=0.3, gift=0, builds=0.4),
+    "easy": glance.Eye(straight=0.9, diagonal=0.6, waiting=0.65, gift=0.4),
+    "medium": glance.Eye(straight=1, diagonal=0.9, waiting=0.95, gift=0.95),
+}
+HARD_NODES = 2_000
+IMPOSSIBLE_NODES = 2_000_000
+OPENING_NODES = 100_000
+OPENING_ENDS = 34  # empty dots; before that, no search sees far enough to repay its cost
+PERFECT_FROM = {"triangle": 18, "square": 16, "rectangle": 16}  # empty dots
+
+
+def choose(position: Position, level: str, seed: int | str = 0) -> str:
+    """The name of the dot that `level` plays. The same inputs give the same dot."""
+    name = level.strip().lower()
+    if name not in LEVELS:
+        raise Malformed(f"{quoted(level)} is not a level. Choose {', '.join(LEVELS)}.")
+    if position.is_over:
+        raise Illegal("The game is over, so there is no move to choose.")
+    rng = random.Random(f"{seed} {position.record}")
+    if name in EYES:
+        return glance.pick(position, EYES[name], rng).name
+    nodes = HARD_NODES if name == "hard" else _impossible_nodes(position)
+    return search.analyse(position, nodes, rng).move
+
+
+def _impossible_nodes(position: Position) -> int:
+    empty = position.empty.bit_count()
+    if empty <= PERFECT_FROM[position.board.shape]:
+        return search.SOLVE_NODES
+    return IMPOSSIBLE_NODES if empty <= OPENING_ENDS else OPENING_NODES
