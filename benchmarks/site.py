@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -21,6 +22,7 @@ HOST = "127.0.0.1"
 class Site(NamedTuple):
     port: int
     process: psutil.Process
+    instance: Path
 
     def memory_mb(self) -> float:
         """Resident memory of the master and every process under it."""
@@ -41,14 +43,14 @@ def serving(workers: int = 1, env: dict[str, str] | None = None) -> Iterator[Sit
             "--port=0",
             f"--workers={workers}",
         ]
-        with open(f"{folder}/log", "w") as log:  # noqa: PTH123
+        with Path(folder, "log").open("w") as log:
             server = subprocess.Popen(
                 command, env=inherited | own, stdout=subprocess.PIPE, stderr=log, text=True
             )
         try:
             assert server.stdout
             port = next(m[1] for line in server.stdout if (m := re.search(rf"{HOST}:(\d+)", line)))
-            yield Site(int(port), psutil.Process(server.pid))
+            yield Site(int(port), psutil.Process(server.pid), Path(folder))
         finally:
             server.terminate()
             server.wait()

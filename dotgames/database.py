@@ -14,6 +14,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 import sqlalchemy as sa
 from flask import Flask
 from flask_sqlalchemy import SQLAlchemy
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.engine.interfaces import DBAPICursor
 from sqlalchemy.sql.compiler import SQLCompiler
 
@@ -50,6 +51,13 @@ class Transaction:
         self, statement: sa.Executable, values: Mapping[str, Any] | None = None
     ) -> sa.CursorResult[*tuple[Any, ...]]:
         return self.connection.execute(statement, values)
+
+    def insert_new(self, table: sa.Table, **values: Any) -> bool:
+        """Insert a row unless a key of it is taken, and say whether it went in."""
+        is_sqlite = self.connection.dialect.name == "sqlite"
+        insert = sqlite.insert(table) if is_sqlite else postgresql.insert(table)
+        statement = insert.on_conflict_do_nothing().execution_options(preserve_rowcount=True)
+        return self.run(statement, values).rowcount == 1
 
     def run_direct(self, statement: sa.ClauseElement, values: Mapping[str, Any]) -> DBAPICursor:
         """Like `run`, without SQLAlchemy's work on each call, which costs more than the query.

@@ -1,6 +1,6 @@
 """The tables. Times are UTC milliseconds. A change here needs a migration beside it."""
 
-from sqlalchemy import BigInteger, Column, Index, Integer, String, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, String, Table, Text
 
 from dotgames.database import db
 
@@ -35,6 +35,13 @@ game = Table(
     Column("deadline_ms", BigInteger, index=True),
     Column("offered_by", Integer),
     Column("offers", Text, nullable=False),  # JSON: [[side, ply], ...]
+    Column("level", Word),
+    # Null unless the bot is to move; then 0, or the play time at which a lease on it runs out.
+    Column("bot_due_ms", BigInteger, index=True),
+    Column("opening", Integer, nullable=False),  # how many of the moves were given, not played
+    Column("is_assisted", Boolean, nullable=False),
+    Column("hint", Text),  # JSON: [dot, reason]
+    Column("opened", Text, nullable=False),  # JSON: [[shape, level], ...]
     Column("rematch_id", Id),
     Column("created_ms", BigInteger, nullable=False),
     Column("updated_ms", BigInteger, nullable=False),
@@ -49,4 +56,12 @@ pulse = Table(
     db.metadata,
     Column("id", Integer, primary_key=True, autoincrement=False),
     Column("play_ms", BigInteger, nullable=False),
+)
+
+victory = Table(
+    "victory",
+    db.metadata,
+    Column("player_id", Id, primary_key=True),
+    Column("shape", Word, primary_key=True),
+    Column("level", Word, primary_key=True),
 )

@@ -99,7 +99,8 @@ class _Application(BaseApplication):  # type: ignore[misc]
         gc.freeze()
         # Streams are many and long-lived, so at the usual pace collections would pause play.
         gc.set_threshold(20_000, 20, 100)
-        app.extensions["worker"].start()
+        for callback in app.extensions.get("on_start", ()):
+            callback()
         return app
 
 

@@ -17,7 +17,10 @@ from dotgames.database import Transaction, transactional
 LONGEST_SILENCE_MS = 1000  # a longer gap between beats is an outage
 
 _pulse, _game = models.pulse, models.game
-_READ = sa.select(_pulse.c.play_ms, sa.exists().where(_game.c.deadline_ms >= 0))
+_is_needed = sa.exists().where(_game.c.deadline_ms >= 0) | sa.exists().where(
+    _game.c.bot_due_ms >= 0
+)
+_READ = sa.select(_pulse.c.play_ms, _is_needed)
 _ADVANCE = (
     sa.update(_pulse)
     .where(_pulse.c.play_ms < sa.bindparam("mine"))

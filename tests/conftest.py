@@ -82,6 +82,7 @@ def make_app(compiled_templates):
 
     yield make
     for app in apps:
+        app.extensions["worker"].stop()
         _disconnect(app)
 
 

@@ -11,10 +11,13 @@ from dotgames import clock, models
 from dotgames.clock import Moment
 from dotgames.database import Transaction, transactional
 from dotgames.duel import rules
+from dotgames.duel.hints import Hint
+from dotgames.duel.ladder import Rung
 from dotgames.duel.rules import Side
-from dotgames.games import offers, referee, store
+from dotgames.games import offers, progress, referee, store
 from dotgames.games.referee import Seen
 from dotgames.games.state import (
+    BOT,
     IDLE_LIFE_MS,
     INVITE_LIFE_MS,
     Game,
@@ -67,6 +70,13 @@ def start_invite(
 
 
 @transactional
+def start_against_bot(tx: Transaction, player: str, side: Side, rung: Rung, now: Moment) -> Game:
+    progress.require_open(tx, player, rung)
+    players: Pair[str | None] = with_entry((BOT, BOT), side, player)
+    return start(tx, Mode.BOT, rules.start(rung.shape), players, now, level=rung.level)
+
+
+@transactional
 def join(tx: Transaction, game_id: str, player: str, now: Moment) -> Game:
     game = load(tx, game_id, now)
     return save(tx, game, referee.join(game, player, now), now)
@@ -83,6 +93,14 @@ def undo(tx: Transaction, game_id: str, player: str, seen: Seen, now: Moment) ->
     game = load(tx, game_id, now)
     referee.seat(game, player)
     return save(tx, game, referee.undo(game, seen), now)
+
+
+@transactional
+def show_hint(
+    tx: Transaction, game_id: str, player: str, seen: Seen, hint: Hint, now: Moment
+) -> Game:
+    game = load(tx, game_id, now)
+    return save(tx, game, referee.show_hint(game, referee.seat(game, player), seen, hint), now)
 
 
 @transactional
@@ -109,9 +127,14 @@ def rematch(tx: Transaction, game_id: str, player: str, decline: bool, now: Mome
         tx, game, offers.rematch(game, referee.seat(game, player), decline, rematch_id), now
     )
     if after.rematch_id == rematch_id:
-        terms = {"id": rematch_id, "names": swapped(game.names), "control": game.control}
-        start(tx, game.mode, rules.start(game.shape), swapped(game.players), now, **terms)
+        _start_rematch(tx, after, now)
     return after
+
+
+def _start_rematch(tx: Transaction, game: Game, now: Moment) -> None:
+    same = {name: getattr(game, name) for name in ("control", "patience_ms", "level")}
+    position, players, names = rules.start(game.shape), swapped(game.players), swapped(game.names)
+    start(tx, game.mode, position, players, now, id=game.rematch_id, names=names, **same)
 
 
 def settle_deadlines(now: Moment) -> None:
@@ -177,6 +200,8 @@ def load(tx: Transaction, game_id: str, now: Moment) -> Game:
 def save(tx: Transaction, before: Game, after: Game, now: Moment) -> Game:
     if after is before:
         return before
+    if after.is_over and not before.is_over:
+        after = progress.record(tx, after)
     after = replace(after, version=before.version + 1, updated_ms=now.wall_ms)
     store.update(tx, before, after)
     return after

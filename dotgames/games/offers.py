@@ -13,6 +13,8 @@ MOST_OFFERS = 3  # of each kind, for each player in a game
 
 def draw(game: Game, side: Side, decline: bool, now: Moment) -> Game:
     referee.require_playing(game)
+    if game.level:
+        raise WrongMoment("A bot always plays on. You can resign instead.")
     if decline:
         return _decline(game, side)
     if _is_agreed(game, side):

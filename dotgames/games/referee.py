@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dotgames.clock import Moment
+from dotgames.duel.hints import Hint
 from dotgames.duel.rules import SIDES, Side
 from dotgames.games.state import Event, Game, Reason, Status, with_entry
 from dotgames.refusals import Malformed, NotYours, WrongMoment
@@ -62,10 +63,9 @@ def play(game: Game, side: Side, dot_name: str, seen: Seen, now: Moment) -> Game
     if seen.ply is None:
         raise Malformed(NO_PLY)
     _require_current(game, seen)
-    require_playing(game)
-    if side is not game.position.turn:
-        raise WrongMoment("It isn't your turn yet.")
-    game = replace(game, position=game.position.play(dot), event=Event.MOVED, offered_by=None)
+    _require_turn(game, side)
+    position = game.position.play(dot)
+    game = replace(game, position=position, event=Event.MOVED, offered_by=None, hint=None)
     if game.position.is_over:
         return finish(game, Reason.POINTS, game.position.leader, now)
     if game.clock is None:
@@ -75,12 +75,25 @@ def play(game: Game, side: Side, dot_name: str, seen: Seen, now: Moment) -> Game
 
 
 def undo(game: Game, seen: Seen) -> Game:
-    if game.is_between_people:
+    if not game.allows_help:
         raise NotYours("Moves can't be taken back in this game.")
     _require_current(game, seen)
-    if not game.position.ply:
+    if game.undo_ply is None:
         raise WrongMoment("There is no move to take back yet.")
-    return replace(game, position=game.position.at(game.position.ply - 1), event=Event.UNDONE)
+    position = game.position.at(game.undo_ply)
+    return replace(game, position=position, event=Event.UNDONE, is_assisted=True, hint=None)
+
+
+def allow_hint(game: Game, side: Side, seen: Seen) -> None:
+    if not game.allows_help:
+        raise NotYours("There are no hints in this game.")
+    _require_current(game, seen)
+    _require_turn(game, side)
+
+
+def show_hint(game: Game, side: Side, seen: Seen, hint: Hint) -> Game:
+    allow_hint(game, side, seen)
+    return replace(game, hint=hint, event=Event.HINTED, is_assisted=True)
 
 
 def resign(game: Game, side: Side, seen: Seen, now: Moment, abort_only: bool = False) -> Game:
@@ -102,6 +115,7 @@ def finish(game: Game, reason: Reason, winner: Side | None, now: Moment) -> Game
         winner=winner,
         clock=game.clock and game.clock.stop(now.play_ms),
         offered_by=None,
+        hint=None,
     )
 
 
@@ -113,6 +127,12 @@ def require_playing(game: Game) -> None:
     _require_open(game)
     if game.status is Status.WAITING:
         raise WrongMoment("The game starts when your friend accepts the invite.")
+
+
+def _require_turn(game: Game, side: Side) -> None:
+    require_playing(game)
+    if side is not game.position.turn:
+        raise WrongMoment("It isn't your turn yet.")
 
 
 def _require_open(game: Game) -> None:

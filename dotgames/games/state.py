@@ -6,11 +6,14 @@ from enum import StrEnum
 from typing import NamedTuple, TypeVar
 
 from dotgames.clock import Clock
+from dotgames.duel.hints import Hint
+from dotgames.duel.ladder import Rung
 from dotgames.duel.rules import SIDES, Position, Side
 
 T = TypeVar("T")
 Pair = tuple[T, T]
 
+BOT = "bot"  # the player id in a bot's seat
 DAY_MS = 86_400_000
 INVITE_LIFE_MS = DAY_MS
 IDLE_LIFE_MS = 30 * DAY_MS
@@ -21,6 +24,7 @@ QUEUE_PATIENCE_MS = 30_000
 
 class Mode(StrEnum):
     HOTSEAT = "hotseat"
+    BOT = "bot"
     INVITE = "invite"
 
 
@@ -45,6 +49,7 @@ class Event(StrEnum):
     STARTED = "started"
     MOVED = "moved"
     UNDONE = "undone"
+    HINTED = "hinted"
     OFFERED = "offered"
     DECLINED = "declined"
     WITHDRAWN = "withdrawn"
@@ -76,6 +81,11 @@ class Game:
     patience_ms: int = FRIENDS_PATIENCE_MS
     offered_by: Side | None = None  # a draw while the game is on, a rematch once it is over
     offers: tuple[Offer, ...] = ()  # all that were ever made, to stop pestering
+    level: str | None = None  # the bot's, if one is playing
+    opening: int = 0  # how many of the moves were on the board when the game started
+    is_assisted: bool = False  # by a hint or an undo, so a win unlocks nothing
+    hint: Hint | None = None
+    opened: tuple[Rung, ...] = ()  # what winning it unlocked
     rematch_id: str | None = None
 
     @property
@@ -88,17 +98,31 @@ class Game:
 
     @property
     def is_between_people(self) -> bool:
-        """Two people at two screens, who make each other offers and can't take moves back."""
+        """Two people at two screens, who make each other offers."""
         return self.mode is Mode.INVITE
 
     @property
     def has_begun(self) -> bool:
         """Both have moved: the clocks run, and the game will have a result."""
-        return self.position.ply >= 2
+        return self.position.ply - self.opening >= 2
 
     @property
     def turn(self) -> Side | None:
         return self.position.turn if self.status is Status.PLAYING else None
+
+    @property
+    def allows_help(self) -> bool:
+        return self.mode in (Mode.HOTSEAT, Mode.BOT)
+
+    @property
+    def awaits_bot(self) -> bool:
+        return self.status is Status.PLAYING and self.players[self.position.turn] == BOT
+
+    @property
+    def undo_ply(self) -> int | None:
+        """Where an undo leads: to before the last move that a person made."""
+        ply = self.position.ply - (2 if self.level and not self.awaits_bot else 1)
+        return ply if ply >= self.opening else None
 
     @property
     def deadline_ms(self) -> int | None:
@@ -124,6 +148,8 @@ class Game:
         return tuple([side for side in SIDES if player and self.players[side] == player])
 
     def name_of(self, side: Side) -> str:
+        if self.level and self.players[side] == BOT:
+            return f"{self.level.title()} bot"
         return self.names[side] or (side.colour.title() if self.mode is Mode.HOTSEAT else "Guest")
 
 

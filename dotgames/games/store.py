@@ -12,6 +12,8 @@ from dotgames import hub, models
 from dotgames.clock import Clock
 from dotgames.database import LostRace, Transaction
 from dotgames.duel import rules
+from dotgames.duel.hints import Hint
+from dotgames.duel.ladder import Rung
 from dotgames.duel.rules import SIDES, Position, Side
 from dotgames.games.state import Event, Game, Mode, Offer, Reason, Status
 from dotgames.refusals import Unknown
@@ -84,6 +86,12 @@ def _to_row(game: Game) -> dict[str, Any]:
         "deadline_ms": game.deadline_ms,
         "offered_by": _number(game.offered_by),
         "offers": json.dumps(game.offers) if game.offers else "[]",
+        "level": game.level,
+        "bot_due_ms": 0 if game.awaits_bot else None,
+        "opening": game.opening,
+        "is_assisted": game.is_assisted,
+        "hint": game.hint and json.dumps(game.hint),
+        "opened": json.dumps(game.opened) if game.opened else "[]",
         "rematch_id": game.rematch_id,
         "created_ms": game.created_ms,
         "updated_ms": game.updated_ms,
@@ -110,6 +118,11 @@ def _from_row(values: Sequence[Any]) -> Game:
         patience_ms=row["patience_ms"],
         offered_by=_side(row["offered_by"]),
         offers=_offers(row["offers"]),
+        level=row["level"],
+        opening=row["opening"],
+        is_assisted=bool(row["is_assisted"]),
+        hint=row["hint"] and Hint(*json.loads(row["hint"])),
+        opened=_rungs(row["opened"]),
         rematch_id=row["rematch_id"],
     )
 
@@ -131,6 +144,11 @@ def _clock(row: dict[str, Any]) -> Clock | None:
 @functools.lru_cache(maxsize=64)
 def _offers(text: str) -> tuple[Offer, ...]:
     return tuple(Offer(SIDES[side], ply) for side, ply in json.loads(text))
+
+
+@functools.lru_cache(maxsize=64)
+def _rungs(text: str) -> tuple[Rung, ...]:
+    return tuple(Rung(*pair) for pair in json.loads(text))
 
 
 def _position(shape: str, moves: str) -> Position:

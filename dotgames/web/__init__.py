@@ -7,7 +7,7 @@ from dotgames.hub import Hub
 from dotgames.settings import Settings, load_settings
 from dotgames.timekeeper import Timekeeper
 from dotgames.web import assets, errors, home, identity, preferences, security
-from dotgames.web.duel import drawing, fragments, play, setup, stream
+from dotgames.web.duel import drawing, fragments, ladder, play, setup, stream
 from dotgames.worker import Worker
 
 
@@ -28,16 +28,15 @@ def create_app(settings: Settings | None = None) -> Flask:
     _install_background(app)
     for part in (security, identity, errors, assets, drawing, fragments):
         part.install(app)
-    for routes in (home, preferences, setup, play, stream):
+    for routes in (home, preferences, setup, ladder, play, stream):
         app.register_blueprint(routes.blueprint)
     return app
 
 
 def _install_background(app: Flask) -> None:
     hub, worker = Hub(), Worker(app)
-    app.extensions.update(
-        hub=hub, worker=worker, timekeeper=Timekeeper(), on_shutdown=[worker.stop, hub.close]
-    )
+    app.extensions.update(hub=hub, worker=worker, timekeeper=Timekeeper())
+    app.extensions.update(on_start=[worker.start], on_shutdown=[hub.close, worker.stop])
     app.config["RUN_WORKER"] = True
 
     # Not sooner: `flask db` and the like build an app too, and must start nothing.

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from dotgames.clock import Moment
 from dotgames.settings import Settings
 from dotgames.timekeeper import Timekeeper
+from dotgames.worker import Worker
 
 
 def settings() -> Settings:
@@ -16,6 +17,10 @@ def settings() -> Settings:
 
 def timekeeper() -> Timekeeper:
     return cast(Timekeeper, current_app.extensions["timekeeper"])
+
+
+def worker() -> Worker:
+    return cast(Worker, current_app.extensions["worker"])
 
 
 def now() -> Moment:

@@ -4,8 +4,8 @@ from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
 from dotgames import database
-from dotgames.duel import rules
-from dotgames.games import actions
+from dotgames.duel import ladder, rules
+from dotgames.games import actions, progress
 from dotgames.web.context import now
 from dotgames.web.duel.view import GameView
 from dotgames.web.identity import current_player
@@ -20,7 +20,10 @@ _POSTER = rules.replay("triangle", _POSTER_MOVES.split())
 def front_page() -> str:
     player, moment = current_player(), now()
     resumable = [GameView(game, player, moment) for game in actions.unfinished(player, moment)]
-    return render_template("home/index.html", resumable=resumable, poster=_POSTER)
+    challenge = ladder.next_challenge(progress.beaten_by(player))
+    return render_template(
+        "home/index.html", resumable=resumable, poster=_POSTER, challenge=challenge
+    )
 
 
 @blueprint.get("/healthz")

@@ -3,22 +3,24 @@
 There is no leader: each job is safe to run twice, because the database lets only one change stand.
 """
 
-import logging
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from flask import Flask
 
+from dotgames.duel import search
 from dotgames.games import actions
-from dotgames.refusals import Unavailable
 from dotgames.timekeeper import Timekeeper
+from dotgames.worker.bot_player import BotPlayer
+from dotgames.worker.pool import Pool
 from dotgames.worker.relay import Relay
-
-log = logging.getLogger(__name__)
+from dotgames.worker.tasks import Tasks, attempt
 
 _STEP_S = 0.1
+_REST_AFTER_FAILURE_S = 0.3
 
 
 @dataclass
@@ -33,10 +35,15 @@ class Worker:
         self._app = app
         self._starting = threading.Lock()
         self._stopping = threading.Event()
+        self._chores = Tasks(app)
+        self.pool = Pool(Path(app.instance_path, "cache"))
+        self.bots = BotPlayer(app, self.pool, lambda: self._time.now())
         self._jobs = [
             _Job(0.15, lambda: self._time.beat()),
             _Job(0, Relay().catch_up),
             _Job(0, lambda: actions.settle_deadlines(self._time.now())),
+            _Job(0, self.bots.answer_due_games),
+            _Job(1, self.pool.retire),
             _Job(60, lambda: actions.settle_forgotten(self._time.now())),
         ]
 
@@ -49,14 +56,19 @@ class Worker:
         """Does nothing the second time. Under gevent the thread is a greenlet."""
         if self._starting.acquire(blocking=False):
             threading.Thread(target=self._loop, name="worker", daemon=True).start()
+            self._chores.start("compile", lambda: self.pool.run(search.warm_up, chore=True))
 
     def stop(self) -> None:
         self._stopping.set()
+        self.pool.retire(everyone=True)
 
     def run_every_job(self) -> None:
+        """One round, and all that it sets going: for tests, which do without the loop."""
         with self._app.app_context():
             for job in self._jobs:
                 job.run()
+        for tasks in (self.bots.tasks, self._chores):
+            tasks.join()
 
     def _loop(self) -> None:
         with self._app.app_context():
@@ -64,15 +76,6 @@ class Worker:
                 for job in self._jobs:
                     if time.monotonic() >= job.due:
                         job.due = time.monotonic() + job.every_s
-                        _attempt(job)
+                        if not attempt(job.run):
+                            job.due += _REST_AFTER_FAILURE_S
                 self._stopping.wait(_STEP_S)
-
-
-def _attempt(job: _Job) -> None:
-    try:
-        job.run()
-    except Unavailable:
-        pass  # already logged, and the next round tries again
-    except Exception:
-        log.exception("A background job failed")
-        job.due += 1

@@ -4,7 +4,7 @@ from dotgames.duel.rules import SIDES, Side
 from dotgames.games.state import Event, Game, Mode, Reason, Status
 from dotgames.web.duel import words
 
-_KINDS = {Mode.HOTSEAT: "Hot-seat", Mode.INVITE: "Friendly game"}
+_KINDS = {Mode.HOTSEAT: "Hot-seat", Mode.BOT: "Bot game", Mode.INVITE: "Friendly game"}
 
 
 class Commentary:
@@ -25,6 +25,8 @@ class Commentary:
     def _headline(self) -> str:
         """Whose turn it is, or the result."""
         game, turn, winner = self._game, self._position.turn, self._game.winner
+        if game.awaits_bot:
+            return f"{self.names[turn]} is thinking"
         if game.status is Status.PLAYING:
             return "Your turn" if turn is self._own_side else f"{self.names[turn]} to move"
         if game.status is Status.WAITING:
@@ -87,6 +89,8 @@ class Commentary:
             return self.terms, False
         if news := self.offer_news:
             return news, game.offered_by not in (None, self._own_side)
+        if game.hint:
+            return f"Hint: play {game.hint.dot}.", True
         if game.turn in self._seats and (advice := self._advice()):
             return advice, bool(self._position.waiting)
         return self._last_move_brief(), False
@@ -127,6 +131,16 @@ class Commentary:
         return f"{self.names[side]} withdrew the offer of a {thing}."
 
     @property
+    def unlocks(self) -> str:
+        """What a win over a bot did for the winner."""
+        game = self._game
+        if game.mode is not Mode.BOT or game.winner is None or game.winner is not self._own_side:
+            return ""
+        if game.opened:
+            return f"You opened {words.listing(map(str, game.opened))}."
+        return "This game had help, so it opens nothing." if game.is_assisted else ""
+
+    @property
     def last_move(self) -> str:
         history = self._position.history
         return words.move_told(history[-1], self.names[history[-1].side]) if history else ""
@@ -147,9 +161,12 @@ class Commentary:
                 return f"{self.headline}."
             colour = "" if self._own_side is None else f" You are {self._own_side.colour.title()}."
             return f"The game has begun.{colour} {self.headline}."
+        if game.hint:
+            return f"Hint: {game.hint.reason}"
         if game.event is Event.UNDONE:
             return f"Move taken back. {self.score} {self.headline}."
         if not game.is_over:
             return f"{self.last_move} {self.score} {self.headline}."
         last_move = self.last_move if game.reason is Reason.POINTS else ""
-        return f"{last_move} {self.headline.rstrip('!')}. {self.how_it_ended} {self.score}".lstrip()
+        result = f"{self.headline.rstrip('!')}. {self.how_it_ended}"
+        return f"{last_move} {result} {self.score} {self.unlocks}".strip()

@@ -39,7 +39,9 @@ class Drawing:
     def __init__(self, pieces: Pieces) -> None:
         self._pieces = pieces
 
-    def art(self, position: Position, moment: str | None = None) -> Markup:
+    def art(
+        self, position: Position, moment: str | None = None, suggested: str | None = None
+    ) -> Markup:
         """The SVG. `moment` names the last move: a new name plays its animation, once."""
         pieces, board, history = self._pieces, position.board, position.history
         stones = "".join([pieces.stone(m.dot, m.side) for m in history if not m.is_claim])
@@ -56,6 +58,8 @@ class Drawing:
             last = history[-1]
             marks = pieces.last_move(board, last.dot, last.side, last.scored)
             layers.append(f'<g id="{escape(moment)}">{marks}</g>')
+        if suggested:
+            layers.append(pieces.suggestion(board.dot(suggested)))
         return _join([pieces.canvas(board), *layers, "</svg>"])
 
     def buttons(self, position: Position, is_open: bool, focus: str | None = None) -> Markup:

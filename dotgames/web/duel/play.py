@@ -1,17 +1,19 @@
 """A game's page, and what its players post to it."""
 
+from contextlib import suppress
 from typing import Any
 
 from flask import Blueprint, current_app, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import generate_csrf
 
-from dotgames.games import actions
+from dotgames.duel import hints
+from dotgames.games import actions, referee
 from dotgames.games.referee import Seen
 from dotgames.games.state import Game
 from dotgames.refusals import Refusal, Unavailable, Unknown
 from dotgames.web import errors, forms
-from dotgames.web.context import go_to, is_htmx, now, origin
+from dotgames.web.context import go_to, is_htmx, now, origin, worker
 from dotgames.web.duel import questions
 from dotgames.web.duel.fragments import Fragments, with_token
 from dotgames.web.duel.view import GameView
@@ -51,6 +53,15 @@ def undo(game_id: str) -> ResponseReturnValue:
     return _show(actions.undo(game_id, current_player(), _seen(), now()))
 
 
+@blueprint.post("/<game_id>/hint")
+def hint(game_id: str) -> ResponseReturnValue:
+    game, player = actions.get(game_id, now()), current_player()
+    referee.allow_hint(game, referee.seat(game, player), _seen())
+    advice = game.hint or worker().pool.run(hints.advise, game.position)
+    searched = Seen(game.position.ply, game.fingerprint)
+    return _show(actions.show_hint(game_id, player, searched, advice, now()), focus=advice.dot)
+
+
 @blueprint.post("/<game_id>/resign")
 def resign(game_id: str) -> ResponseReturnValue:
     return _show(actions.resign(game_id, current_player(), _seen(), now(), forms.flag("abort")))
@@ -64,7 +75,7 @@ def draw(game_id: str) -> ResponseReturnValue:
 @blueprint.post("/<game_id>/rematch")
 def rematch(game_id: str) -> ResponseReturnValue:
     game = actions.rematch(game_id, current_player(), forms.flag("decline"), now())
-    return go_to(f"/duel/{game.rematch_id}") if game.rematch_id else _show(game)
+    return enter(actions.get(game.rematch_id, now())) if game.rematch_id else _show(game)
 
 
 @blueprint.get("/<game_id>/next")
@@ -73,7 +84,7 @@ def next_game(game_id: str) -> ResponseReturnValue:
     return go_to(f"/duel/{game.rematch_id or game.id}")
 
 
-@blueprint.get("/<game_id>/<any(move, undo, resign, draw, rematch, join):_action>")
+@blueprint.get("/<game_id>/<any(move, undo, hint, resign, draw, rematch, join):_action>")
 def back_to_game(game_id: str, _action: str) -> ResponseReturnValue:
     """A refused post leaves its own address in the bar, and people open it again."""
     return redirect(f"/duel/{actions.get(game_id, now()).id}", 303)
@@ -94,6 +105,19 @@ def refuse_and_catch_up(refusal: Refusal) -> ResponseReturnValue:
     typed = forms.field("typed")
     focus = "typed" if "typed" in request.form else forms.field("move")
     return _page(view, notice=str(refusal), typed=typed, focus=focus), status
+
+
+def enter(game: Game) -> ResponseReturnValue:
+    """Go to a game that has just started."""
+    _let_bot_reply(game)
+    return go_to(f"/duel/{game.id}")
+
+
+def _let_bot_reply(game: Game) -> None:
+    """A plain post may come from a page with no stream to bring the reply later."""
+    if game.awaits_bot and not is_htmx():
+        with suppress(Unavailable):  # the post itself has succeeded, and the worker will reply
+            worker().bots.answer_now(game)
 
 
 def _seen() -> Seen:
@@ -120,6 +144,7 @@ def _page(view: GameView, **extras: str | None) -> str:
 def _show(game: Game, focus: str = "") -> ResponseReturnValue:
     if is_htmx():
         return _update(_view(game))
+    _let_bot_reply(game)
     return redirect(f"/duel/{game.id}{'?focus=' + focus if focus else ''}", 303)
 
 

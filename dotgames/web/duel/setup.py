@@ -6,14 +6,16 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from dotgames.clock import CONTROLS_MS
-from dotgames.duel import rules
+from dotgames.duel import ladder, rules
 from dotgames.duel.board import SHAPES
+from dotgames.duel.bots import LEVELS
 from dotgames.duel.rules import SIDES, Side
-from dotgames.games import actions
+from dotgames.games import actions, progress
 from dotgames.games.state import Game
-from dotgames.refusals import Malformed
+from dotgames.refusals import Malformed, NotYours, Refusal
 from dotgames.web import errors, forms
-from dotgames.web.context import go_to, is_htmx, now
+from dotgames.web.context import is_htmx, now
+from dotgames.web.duel.play import enter
 from dotgames.web.identity import current_player
 
 blueprint = Blueprint("setup", __name__)
@@ -21,11 +23,15 @@ blueprint = Blueprint("setup", __name__)
 
 @blueprint.get("/duel")
 def form(problem: str | None = None) -> str:
+    beaten = progress.beaten_by(current_player())
+    suggested = ladder.next_challenge(beaten)._asdict() | {"mode": "bot", "clock": "", "first": ""}
     return render_template(
         "duel/new.html",
         boards=[rules.start(shape) for shape in SHAPES],
         shapes=SHAPES,
-        chosen={name: forms.field(name).lower() for name in ("mode", "shape", "clock", "first")},
+        chosen={name: forms.field(name).lower() or value for name, value in suggested.items()},
+        levels=LEVELS,
+        open_rungs=ladder.open_rungs(beaten),
         given=request.form,
         problem=problem,
     )
@@ -33,9 +39,9 @@ def form(problem: str | None = None) -> str:
 
 @blueprint.post("/duel")
 def start() -> ResponseReturnValue:
-    starters = {"hotseat": _start_hotseat, "invite": _start_invite}
+    starters = {"hotseat": _start_hotseat, "bot": _start_against_bot, "invite": _start_invite}
     game = starters[forms.choice("mode", starters)](forms.choice("shape", SHAPES))
-    return go_to(f"/duel/{game.id}")
+    return enter(game)
 
 
 def _start_hotseat(shape: str) -> Game:
@@ -43,6 +49,11 @@ def _start_hotseat(shape: str) -> Game:
     if names[0] and names[0].casefold() == (names[1] or "").casefold():
         raise Malformed("The two players need different names, so that you can tell who won.")
     return actions.start_hotseat(current_player(), shape, names, now())
+
+
+def _start_against_bot(shape: str) -> Game:
+    rung = ladder.Rung(shape, forms.choice("level", LEVELS))
+    return actions.start_against_bot(current_player(), _own_side(default="me"), rung, now())
 
 
 def _start_invite(shape: str) -> Game:
@@ -58,7 +69,8 @@ def _own_side(default: str) -> Side:
 
 
 @blueprint.errorhandler(Malformed)
-def show_form_again(refusal: Malformed) -> ResponseReturnValue:
+@blueprint.errorhandler(NotYours)
+def show_form_again(refusal: Refusal) -> ResponseReturnValue:
     if is_htmx():
         return errors.explain_refusal(refusal)
     return form(str(refusal)), errors.status_of(refusal)

@@ -31,6 +31,8 @@ class Controls(NamedTuple):
 
     path: str
     can_undo: bool | None  # None where there is no such button
+    can_hint: bool
+    costs_unlock: bool
     draw: str | None  # offer, wait, offered or answer
     would_abort: bool
     resigner: str | None  # named only where one person holds both seats
@@ -78,7 +80,9 @@ class GameView:
         side = self.position.turn if self.own_side is None else self.own_side
         return Controls(
             self.path,
-            can_undo=None if game.is_between_people else self.position.ply > 0,
+            can_undo=game.undo_ply is not None if game.allows_help else None,
+            can_hint=game.allows_help and self.can_move,
+            costs_unlock=game.mode is Mode.BOT and not game.is_assisted,
             draw=self.offer if game.has_begun or game.offered_by is not None else None,
             would_abort=not game.has_begun,
             resigner=names[side] if game.mode is Mode.HOTSEAT else None,
