@@ -111,6 +111,7 @@ class DuelPage:
     @classmethod
     def start_from_form(cls, page, shape="triangle", green="", cream=""):
         page.goto("/duel")
+        page.locator('label:has([name="mode"][value="hotseat"])').click()
         page.locator(f'label:has([name="shape"][value="{shape}"])').click()
         page.locator('[name="green_name"]').fill(green)
         page.locator('[name="cream_name"]').fill(cream)
@@ -121,6 +122,13 @@ class DuelPage:
     def start_from_home(cls, page):
         page.goto("/")
         page.get_by_role("button", name="Play on this device").click()
+        return cls.shown_in(page)
+
+    @classmethod
+    def against_bot(cls, page):
+        """The game that the form offers to a newcomer who changes nothing."""
+        page.goto("/duel")
+        page.get_by_role("button", name="Start the game").click()
         return cls.shown_in(page)
 
     def open(self):

@@ -40,7 +40,7 @@ def test_the_link_is_copied_without_the_clipboard_api(new_page):
     maker.press("Copy")
     expect(page.locator("#invite-link-status")).to_have_text("Copied.")
     link = page.url
-    page.goto("/duel")
+    page.goto("/duel?mode=hotseat")
     page.locator('[name="green_name"]').evaluate("field => field.removeAttribute('maxlength')")
     page.locator('[name="green_name"]').press("ControlOrMeta+v")
     expect(page.locator('[name="green_name"]')).to_have_value(link)
