@@ -4,7 +4,7 @@ import argparse
 import importlib
 import sys
 
-BENCHMARKS = ("page_weight", "move_cost", "streams")
+BENCHMARKS = ("page_weight", "move_cost", "streams", "tournament")
 
 
 def main() -> int:

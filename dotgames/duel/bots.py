@@ -13,10 +13,10 @@ EYES = {
     "easy": glance.Eye(straight=0.9, diagonal=0.6, waiting=0.65, gift=0.4),
     "medium": glance.Eye(straight=1, diagonal=0.9, waiting=0.95, gift=0.95),
 }
-HARD_NODES = 2_000
-IMPOSSIBLE_NODES = 2_000_000
-OPENING_NODES = 100_000
-OPENING_ENDS = 34  # empty dots; before that, no search sees far enough to repay its cost
+HARD_NODES = 1_000
+IMPOSSIBLE_NODES = 1_000_000
+OPENING_NODES = 40_000
+OPENING_ENDS = 30  # empty dots; before that, no search sees far enough to repay its cost
 PERFECT_FROM = {"triangle": 18, "square": 16, "rectangle": 16}  # empty dots
 
 

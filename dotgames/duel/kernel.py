@@ -11,10 +11,15 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
+from llvmlite import ir  # type: ignore[import-untyped]
+from numba.core import cgutils
+from numba.cpython.unsafe import numbers
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 Words = NDArray[np.int64]
+leading_zeros: Any = numbers.leading_zeros
+trailing_zeros: Any = numbers.trailing_zeros
 
 EXACT = 127  # the depth of a search that runs to the end of the game
 CLAIM = 63  # the move that claims the longest waiting line; the others are dots' indexes
@@ -45,6 +50,28 @@ def _compiled(function: Callable[..., int]) -> Callable[..., int]:
     return compiled
 
 
+@numba.njit(inline="always")
+def _hash(empty: int, ripe: int) -> int:
+    return ((empty ^ empty >> 31) + (ripe << 17)) * 0x2545F4914F6CDD1D >> 38
+
+
+def _emit_prefetch(_typing: Any, table: Any, slot: Any) -> Any:
+    """Start reading `table[slot]` from memory, without waiting for it."""
+
+    def build(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        data = context.make_array(table)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        flags = [cgutils.int32_t(flag) for flag in (0, 3, 1)]  # to read, to keep, as data
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *(flag.type for flag in flags)])
+        prefetch = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
+        builder.call(prefetch, [address, *flags])
+
+    return numba.void(table, slot), build
+
+
+_prefetch: Any = intrinsic(_emit_prefetch)
+
+
 @_compiled
 def probe(
     work: Words,
@@ -65,18 +92,16 @@ def probe(
 
     The answer means nothing once `work[FUEL]` is negative.
     """
-    if left == 0 or depth <= 0:
+    if left <= 1 or depth <= 0:
         return work[TAKINGS + ripe]  # type: ignore[no-any-return]
     if depth >= left:
         depth = EXACT
     work[FUEL] -= VISIT_COST
 
-    # A bucket is two entries of two words: the deepest result so far, then the latest.
+    # A bucket is two entries of two words: the position with most empty dots, then the latest.
     lower, upper, first, slot = -INFINITY, INFINITY, NO_MOVE, 0
     if depth > 1:
-        mixed = (empty ^ (empty >> 29) ^ (pool << 20)) * 0x2545F4914F6CDD1D
-        mixed = (mixed ^ (mixed >> 32)) * 0x2545F4914F6CDD1D
-        slot = (mixed >> 36) & (table.size - 4)
+        slot = _hash(empty, ripe) & (table.size - 4)
         if (table[slot] != empty or table[slot + 1] & 1023 != pool) and (
             (table[slot + 2] == empty and table[slot + 3] & 1023 == pool)
             or table[slot + 1] >> 44 > left
@@ -122,9 +147,12 @@ def probe(
         after = (after ^ 1 << gain) & ~1
         rating = gain - work[TAKINGS + after]
         best = max(best, rating)
-        rank = 1 << 40 if move == first else ((rating + 32) << 24) + work[history + move]
+        promise = rating + 8 * gain if depth == EXACT else 2 * rating + gain
+        rank = 1 << 40 if move == first else ((promise + 32) << 24) + work[history + move]
         work[end] = rank << 20 | after << 10 | gain << 6 | move
         end += 1
+        if depth > 2:  # waiting for the table is most of a node's cost
+            _prefetch(table, _hash(empty & ~(1 << move), after) & (table.size - 4))
     if depth == 1:
         return best
 
@@ -151,14 +179,10 @@ def probe(
 
         full = depth if move == CLAIM or depth == EXACT else depth - 1
         reach = full
-        if depth != EXACT and index > start:
-            rating = gain - work[TAKINGS + after]
-            if depth <= 3 and rating + work[WORK_SIZE] <= target:
-                best = max(best, min(rating + work[WORK_SIZE] , target) - 1)
-                break
-            if depth >= 3 and index - start >= work[WORK_SIZE+1]:
+        if depth != EXACT:  # a later move gets a shorter look, and a full one if it impresses
+            if depth >= 3 and index > start:
                 reach -= 2
-            if depth >= 5 and index - start >= work[WORK_SIZE+2]:
+            if depth >= 5 and index >= start + 4:
                 reach -= 2
         while True:
             value = gain - probe(

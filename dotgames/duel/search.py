@@ -10,10 +10,10 @@ from dotgames.refusals import Illegal
 if TYPE_CHECKING:
     from dotgames.duel.tree import Tree
 
-SOLVE_NODES = 50_000_000
-ANALYSE_NODES = 500_000
-MOST_EMPTY_DOTS = 30  # past this, solving is not attempted
-_ENDGAME = 8  # a search that stops this near the end costs about as much as an exact one
+SOLVE_NODES = 20_000_000
+ANALYSE_NODES = 300_000
+MOST_EMPTY_DOTS = 24  # past this, solving is not attempted
+_ENDGAME = 4  # from this near the end, the next search is the exact one
 
 
 class TooLarge(ValueError):

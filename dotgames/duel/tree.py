@@ -10,7 +10,6 @@ from dotgames.duel.board import Dot, Line
 from dotgames.duel.rules import Position
 
 LARGEST_TABLE_BITS = 22  # words of 8 bytes: 32 MB
-TUNE = [100, 2, 8]
 
 
 def _takings(lengths: int) -> int:
@@ -65,8 +64,7 @@ class Tree:
 
         bits = min(nodes.bit_length() + 1, len(placements) + 4, LARGEST_TABLE_BITS)
         self._table = np.zeros(1 << max(bits, 4), np.int64)
-        self._work = work = np.zeros(kernel.WORK_SIZE + 8, np.int64)
-        work[kernel.WORK_SIZE:kernel.WORK_SIZE+len(TUNE)] = TUNE
+        self._work = work = np.zeros(kernel.WORK_SIZE, np.int64)
         work[kernel.FUEL] = min(nodes, 1 << 50) * kernel.NODE_COST
         work[kernel.TAKINGS : kernel.MOVES] = _TAKINGS
         through = [0] * len(board.dots)
