@@ -4,7 +4,7 @@ import argparse
 import importlib
 import sys
 
-BENCHMARKS = ("page_weight", "move_cost", "streams", "tournament")
+BENCHMARKS = ("page_weight", "move_cost", "streams", "bot_load", "tournament")
 
 
 def main() -> int:

@@ -20,7 +20,8 @@ def run() -> bool:
         game = client.post("/duel", data=form).location
         for ply, dot in enumerate(random_game("rectangle", random.Random(1))[:63]):
             client.post(f"{game}/move", data={"csrf_token": token, "move": dot, "ply": ply})
-        return _weigh(client, "DotDuel, Rectangle after 63 moves", game)
+        duel = _weigh(client, "DotDuel, Rectangle after 63 moves", game)
+        return duel & _weigh(client, "Dot Chain", "/chain")
 
 
 def _weigh(client: FlaskClient, label: str, path: str) -> bool:

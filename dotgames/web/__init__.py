@@ -7,6 +7,7 @@ from dotgames.hub import Hub
 from dotgames.settings import Settings, load_settings
 from dotgames.timekeeper import Timekeeper
 from dotgames.web import assets, errors, home, identity, preferences, security
+from dotgames.web.chain import play as chain
 from dotgames.web.duel import drawing, fragments, ladder, play, setup, stream
 from dotgames.worker import Worker
 
@@ -28,7 +29,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     _install_background(app)
     for part in (security, identity, errors, assets, drawing, fragments):
         part.install(app)
-    for routes in (home, preferences, setup, ladder, play, stream):
+    for routes in (home, preferences, setup, ladder, play, stream, chain):
         app.register_blueprint(routes.blueprint)
     return app
 

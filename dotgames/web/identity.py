@@ -4,7 +4,7 @@ import secrets
 from datetime import timedelta
 from typing import Any, cast
 
-from flask import Flask, Request, request, session
+from flask import Flask, Request, Response, current_app, request, session
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 
 from dotgames.games.state import DAY_MS
@@ -44,6 +44,11 @@ class _Sessions(SecureCookieSessionInterface):
 
 def current_player() -> str:
     return cast(str, session["guest"])
+
+
+def set_lasting_cookie(response: Response, name: str, value: str) -> None:
+    secure = current_app.config["SESSION_COOKIE_SECURE"]
+    response.set_cookie(name, value, COOKIE_LIFE, secure=secure, httponly=True, samesite="Lax")
 
 
 def _greet() -> None:

@@ -2,12 +2,12 @@
 
 from urllib.parse import parse_qsl, urlencode
 
-from flask import Blueprint, current_app, make_response, request
+from flask import Blueprint, make_response, request
 from flask.typing import ResponseReturnValue
 
 from dotgames.web import forms
 from dotgames.web.context import go_to
-from dotgames.web.identity import COOKIE_LIFE
+from dotgames.web.identity import set_lasting_cookie
 
 blueprint = Blueprint("preferences", __name__)
 
@@ -28,12 +28,5 @@ def current() -> dict[str, str]:
 def save() -> ResponseReturnValue:
     chosen = {name: forms.choice(name, CHOICES[name], was) for name, was in current().items()}
     response = make_response(go_to(forms.local_path(forms.field("next"))))
-    response.set_cookie(
-        COOKIE,
-        urlencode(chosen),
-        max_age=COOKIE_LIFE,
-        httponly=True,
-        samesite="Lax",
-        secure=current_app.config["SESSION_COOKIE_SECURE"],
-    )
+    set_lasting_cookie(response, COOKIE, urlencode(chosen))
     return response

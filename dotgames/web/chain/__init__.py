@@ -1,0 +1,1 @@
+"""Dot Chain's pages. Nothing here touches the database."""
