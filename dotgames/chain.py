@@ -93,7 +93,7 @@ def read(text: str) -> Chain:
     """Dots as people type them: `a1 a2 b2`, `A1,A2,B2`, `a1-a2-b2` or `a1a2b2`."""
     plain = unicodedata.normalize("NFKC", text).lower()
     plain = re.sub(r"\b([a-z]) (?=[0-9])|(?<=[a-z][0-9])(?=[a-z][0-9])", _respace, plain)
-    words = re.findall(r"[^\s,;.>'\"\-–—→\ufeff]+", plain)
+    words = re.findall(r"[^\s,;./|>'\"“”\-\u2010-\u2015\u2212→\u200b\ufeff]+", plain)
     if len(words) > LONGEST_CHAIN:
         raise Malformed(f"That chain is too long: the board has only {len(NAMES)} dots.")
     return tuple(map(_dot, words))

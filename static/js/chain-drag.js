@@ -38,8 +38,11 @@ function move(event) {
     if (dotAt(point, Infinity) === drag.first) return;
     drag.hasBegun = ignoreClick = true;
     dotChain.drop();
+    // A swipe aimed at dots that are about to move must not land on those that replace them.
+    drag.isStale = dotChain.willMove(drag.first);
     dotChain.reach(drag.first);
   }
+  if (drag.isStale) return;
   for (const sample of [...(event.getCoalescedEvents?.() ?? []), event]) travel(pointOf(sample));
   Object.assign(count.style, { left: `${event.clientX}px`, top: `${event.clientY}px` });
   dotChain.follow(point);

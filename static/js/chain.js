@@ -106,6 +106,7 @@ async function send(move) {
     await htmx.ajax("POST", form.action, { source: form, swap: "none", values: { chain: text } });
     const wasPlayed = form.elements.state.value !== stateBefore;
     if (wasPlayed) onPlayed?.();
+    else byId("progress").textContent = describe();
     // After a failure, the chains behind it were made for a board that never came.
     unanswered.splice(0, wasPlayed && form.dataset.status !== "over" ? 1 : Infinity);
     // A reshuffle moves every dot, but happens only if no two could be linked.
@@ -138,9 +139,17 @@ byId("typed-form").addEventListener("submit", (event) => {
   if (!unanswered.some((move) => move.text === text)) send({ text, onPlayed: () => field.value === text && (field.value = "") });
 });
 
+// Play again disappears when it is used, and would take the focus with it.
+let wasOver = form.dataset.status === "over";
+document.addEventListener("htmx:after:swap", () => {
+  if (wasOver && form.dataset.status === "ready") (dots.find((dot) => dot.tabIndex === 0) ?? dots[0]).focus();
+  wasOver = form.dataset.status === "over";
+});
+
 // For chain-drag.js and chain-clock.js. A shared object, since an import would lose the file's hash.
 window.dotChain = {
   reach,
+  willMove,
   play,
   drop: () => change([]),
   follow: (point) => ((pointer = point), draw()),

@@ -26,7 +26,7 @@ def move() -> Response:
     if state.game.is_late(now_ms):
         return _show(state.with_game(chain.end(state.game)))
     try:
-        picked = chain.read(forms.field("chain"))
+        picked = () if state.game.is_over else chain.read(forms.field("chain"))
         if "dot" in request.form and not state.game.is_over:
             return _tap(state, picked)
         if "resize" in request.form:

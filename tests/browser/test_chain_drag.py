@@ -1,0 +1,150 @@
+"""Dragging in Dot Chain."""
+
+import functools
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.chain_page import ChainPage
+
+both_pointers = pytest.mark.parametrize("touch", [False, True], ids=["mouse", "touch"])
+
+
+@pytest.fixture
+def start(new_page, server):
+    return functools.partial(ChainPage, new_page, server)
+
+
+@both_pointers
+def test_three_dots_of_the_square_score_three(start, touch):
+    game = start(touch)
+    game.hold("a1 a2 b2")
+    game.says("3", "#count")
+    game.let_go()
+    game.shows(3, moves_left=29)
+
+
+@both_pointers
+def test_the_closed_square_outlines_and_scores_six(start, touch):
+    game = start(touch, script="navigator.vibrate = () => window.buzzes = (window.buzzes ?? 0) + 1")
+    game.hold("a1 a2 b2 b1 a1")
+    game.outlines(6)
+    assert game.page.evaluate("window.buzzes") == 1
+    game.let_go()
+    game.shows(6, moves_left=29)
+
+
+@both_pointers
+def test_a_loop_may_close_on_a_middle_dot_and_then_grows_no_further(start, touch):
+    game = start(touch)
+    game.drag("d2 d3 d4 e4 e3 d3 d2")
+    game.shows(7, moves_left=29)
+
+
+@both_pointers
+def test_a_fast_swipe_skips_no_dot_and_plays_when_let_go_outside(start, touch):
+    game = start(touch)
+    game.hold("f1 f6")
+    game.move_to(game.point("f6", dy=1.2))
+    game.let_go()
+    game.shows(6, moves_left=29)
+
+
+@both_pointers
+def test_a_sloppy_diagonal_links_nothing(start, touch):
+    game = start(touch)
+    game.hold("a1")
+    game.move_to(game.point("a1", 0.65, 0.35))
+    game.through("b2")
+    game.let_go()
+    game.has_played_nothing()
+
+
+@both_pointers
+def test_backtracking_undoes_exactly_one_link(start, touch):
+    game = start(touch)
+    game.hold("a1 a2 b2 b1 a1 b1")
+    game.outlines(4)
+    game.through("b2")
+    game.let_go()
+    game.shows(3, moves_left=29)
+
+
+def test_a_cancelled_touch_plays_nothing(start):
+    game = start(touch=True)
+    game.hold("a1 a2 b2")
+    game.outlines(3)
+    game.fingers("touchCancel")
+    game.has_played_nothing()
+
+
+def test_a_second_finger_plays_nothing(start):
+    game = start(touch=True)
+    game.hold("a1 a2 b2")
+    game.outlines(3)
+    game.fingers("touchStart", game.point("b2"), game.point("f5"))
+    game.let_go()
+    game.has_played_nothing()
+
+
+def test_dragging_down_on_a_phone_neither_scrolls_nor_refreshes(start):
+    game = start(touch=True)
+    game.page.evaluate("scrollTo({top: 40, behavior: 'instant'})")
+    game.drag("c4 d4 e4")
+    game.shows(3)
+    assert game.page.evaluate("scrollY") == 40
+    expect(game.page.locator("html")).to_have_css("overscroll-behavior-y", "none")
+
+
+@both_pointers
+def test_quick_chains_under_latency_each_count_once(start, touch):
+    game = start(touch)
+    lag = {"offline": False, "latency": 150, "downloadThroughput": -1, "uploadThroughput": -1}
+    game.cdp.send("Network.enable")
+    game.cdp.send("Network.emulateNetworkConditions", lag)
+    for names in ("a5 a6", "a1 a2 b2", "f1 f6"):
+        game.drag(names)
+    game.shows(11, moves_left=27)
+
+
+@both_pointers
+def test_drags_begun_while_a_reply_is_pending_go_with_the_new_state(start, touch):
+    game = start(touch)
+    game.hold_back_moves()
+    game.drag("a1 a2 b2")
+    expect(game.page.locator(".beads .gone")).to_have_count(3)
+    game.drag("a5 a6")
+    game.hold("f1 f2")
+    game.release_moves()
+    game.shows(5, moves_left=28)
+    game.outlines(2)
+    game.through("f3")
+    game.let_go()
+    game.shows(8, moves_left=27)
+
+
+def test_a_swipe_begun_on_dots_about_to_move_never_lands_on_their_replacements(start):
+    game = start()
+    game.hold_back_moves()
+    game.drag("f1 f6")
+    game.hold("a1 a2")
+    game.outlines(0)
+    game.release_moves()
+    game.shows(6)
+    game.through("b2 c2")  # red dots have fallen to here
+    game.outlines(0)
+
+
+def test_a_failed_request_says_so_even_in_fullscreen_and_play_goes_on(start):
+    game = start()
+    game.page.click("#resize")
+    game.page.route("**/chain/move", lambda route: route.abort(), times=1)
+    game.drag("a1 a2 b2")
+    game.says("reach the server", "#notice")
+    layer = "element => Number(getComputedStyle(element).zIndex)"
+    assert game.page.locator("#notice").evaluate(layer) > game.form.evaluate(layer)
+    expect(game.page.locator(".beads .gone")).to_have_count(0)
+    expect(game.page.locator("#progress")).to_be_empty()
+    game.drag("a1 a2 b2")
+    game.shows(3, moves_left=29)
+    expect(game.page.locator("#notice")).to_be_empty()

@@ -1,0 +1,182 @@
+"""Dot Chain's routes."""
+
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from dotgames.settings import DATABASE_FILE
+from tests.support.chain_games import seal, unseal
+from tests.support.markup import parse
+
+
+@pytest.fixture
+def player(fake_time, visitor):
+    return visitor()
+
+
+def move(player, state, chain="", **fields):
+    return player.post("/chain/move", state=state, chain=chain, **fields)
+
+
+def form_of(response):
+    return parse(response.text).one("form", id="chain")
+
+
+def field(response, name="state"):
+    return form_of(response).one("input", name=name)["value"]
+
+
+def standing(response):
+    form = form_of(response)
+    return response.status_code, form["data-status"], int(form["data-score"])
+
+
+def best(player, mode):
+    return player.page(f"/chain?mode={mode}").one(id="best").text
+
+
+@pytest.mark.parametrize(("mode", "moves_left"), [("timed", ""), ("moves", "30")])
+def test_each_load_is_a_new_game(player, mode, moves_left):
+    first, second = (player.get(f"/chain?mode={mode}") for _ in range(2))
+    assert standing(first) == (200, "ready", 0)
+    assert form_of(first)["data-moves-left"] == moves_left
+    assert len(form_of(first).all("button", name="dot")) == 36
+    assert field(first) != field(second)
+
+
+@pytest.mark.parametrize("htmx", [False, True])
+@pytest.mark.parametrize(
+    ("chain", "cause"),
+    [
+        ("", "at least two"),
+        ("a1", "at least two"),
+        ("a1 b2", "not next to"),
+        ("f1 f3", "not next to"),
+        ("a6 b1", "not next to"),
+        ("a2 a3", "one colour"),
+        ("f6 f7", "no dot"),
+        ("f1 g1", "no dot"),
+        ("<b>x", "no dot"),
+        ("a1 a1", "twice"),
+        ("a1 a2 a1", "not a loop"),
+        ("a1 a2 b2 b1 a1 a2", "loop closes"),
+        pytest.param("a1 a2 " * 500, "too long", id="over-long"),
+    ],
+)
+def test_a_bad_chain_is_explained_and_costs_no_move(player, settings, chain, cause, htmx):
+    state = seal(settings)
+    response = move(player, state, chain, htmx=htmx)
+    assert standing(response) == (422, "ready", 0)
+    assert cause in parse(response.text).text
+    assert field(response) == state
+
+
+def test_an_altered_cut_or_foreign_state_is_refused(player, settings):
+    state = seal(settings)
+    altered = [
+        f"{state[:at]}{'B' if state[at] == 'A' else 'A'}{state[at:][1:]}" for at in (0, 9, -1)
+    ]
+    foreign = seal(replace(settings, secret_key="another site's key"))
+    for damaged in (*altered, state[:-1], state[:20], "", "é", foreign, None):
+        response = move(player, damaged, "a1 a2")
+        assert response.status_code == 422
+        assert "state is damaged" in response.text
+
+
+@pytest.mark.parametrize("fields", [{"chain": "a1 a2"}, {"chain": "z9"}, {"dot": "a1"}])
+def test_any_move_on_a_finished_game_is_a_conflict(player, settings, fields):
+    state = seal(settings, score=70, moves_made=30, is_over=True)
+    assert standing(move(player, state, **fields)) == (409, "over", 70)
+
+
+def test_refills_depend_on_the_secret_and_not_on_luck(player, settings, make_app):
+    def refill(visitor, its_settings):
+        return unseal(
+            its_settings, field(move(visitor, seal(its_settings), "f1 f2 f3 f4 f5 f6"))
+        ).board
+
+    other = replace(settings, secret_key="another key, just as long as the first one was")
+    assert refill(player, settings) == refill(player, settings)
+    assert refill(player, settings) != refill(type(player)(make_app(other)), other)
+
+
+@pytest.mark.parametrize(
+    ("passed_ms", "status", "score"),
+    [(59_999, "playing", 4), (60_500, "playing", 4), (61_000, "over", 2)],
+)
+def test_the_minute_runs_from_the_first_chain_with_an_allowance_for_lag(
+    player, settings, fake_time, passed_ms, status, score
+):
+    state = seal(settings, "timed")
+    fake_time.pass_unnoticed(600_000)
+    first = move(player, state, "a1 a2")
+    assert form_of(first)["data-left-ms"] == "60000"
+    fake_time.pass_unnoticed(passed_ms)
+    assert standing(move(player, field(first), "f5 f6")) == (200, status, score)
+
+
+def test_a_page_without_script_fetches_its_result_on_time(player, settings, fake_time):
+    wait, address = (
+        move(player, seal(settings, "timed"), "a1 a2").headers["Refresh"].split("; url=")
+    )
+    assert wait == "60"
+    assert standing(player.get(address)) == (200, "playing", 2)
+    fake_time.pass_unnoticed(60_000)
+    assert standing(player.get(address)) == (200, "over", 2)
+
+
+def test_the_best_is_kept_for_each_mode_as_soon_as_it_is_passed(player, settings):
+    move(player, seal(settings), "a1 a2 b2")
+    move(player, seal(settings), "a1 a2")
+    assert (best(player, "moves"), best(player, "timed")) == ("3", "0")
+    assert player.client.get_cookie("chain_best_moves").max_age >= 365 * 86_400
+
+
+@pytest.mark.parametrize("value", ["999", "", "-1", "a.b", "é", "OTk5.AAAA"])
+def test_a_damaged_best_is_ignored(player, value):
+    player.client.set_cookie("chain_best_moves", value)
+    assert best(player, "moves") == "0"
+
+
+@pytest.mark.parametrize(("record", "heading"), [(61, "New best!"), (62, "Out of moves")])
+def test_only_a_higher_score_is_a_new_best(player, settings, record, heading):
+    response = move(player, seal(settings, best=record, score=60, moves_made=29), "a1 a2")
+    assert form_of(response).one(id="result-heading").text == heading
+
+
+@pytest.mark.parametrize("mode", ["timed", "moves"])
+def test_taps_build_undo_and_outline_a_loop_without_script(player, settings, mode):
+    state, chain, seen = seal(settings, mode), "", []
+    for dot in ("a1", "a2", "b2", "b1", "a1", "b1", "a1"):
+        response = move(player, state, chain, dot=dot)
+        state, chain = field(response), field(response, "chain")
+        seen.append(len(form_of(response).all("button", **{"class": "taken"})))
+    assert seen == [1, 2, 3, 4, 6, 4, 6]
+    assert standing(move(player, state, chain)) == (200, "playing", 6)
+
+
+@pytest.mark.parametrize("mode", ["timed", "moves"])
+def test_a_typed_chain_is_played_or_handed_back(player, settings, mode):
+    state = seal(settings, mode)
+    assert standing(move(player, state, " A1, a2-B2 ", typing=1)) == (200, "playing", 3)
+    refused = move(player, state, 'a1 "<x', typing=1)
+    assert parse(refused.text).one(id="typed")["value"] == 'a1 "<x'
+
+
+def test_a_game_stores_nothing(player, settings):
+    def dump():
+        with closing(sqlite3.connect(Path(settings.instance, DATABASE_FILE))) as database:
+            return list(database.iterdump())
+
+    before = dump()
+    player.get("/chain")
+    assert standing(move(player, seal(settings, moves_made=29), "a1 a2")) == (200, "over", 2)
+    assert dump() == before
+
+
+def test_a_result_is_announced_in_separate_sentences(player, settings):
+    announced = parse(move(player, seal(settings), "a1 a2 b2").text).one(id="announcer").text
+    assert announced == "Cleared 3 red. Score 3. 29 moves left."
