@@ -11,7 +11,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 run: .venv/installed-run
 	@exec $(BIN)/dotgames serve --host "$(HOST)" --port "$(PORT)"
 
-test: lint
+test: lint .venv/installed-provider
 	$(BIN)/pytest -n auto --maxprocesses 4
 
 lint: .venv/installed-dev
@@ -41,3 +41,10 @@ $(BIN)/pip:
 	@echo "Installing the development tools into .venv ..."
 	@$(INSTALL) -e '.[dev,postgres]'
 	@touch $@ .venv/installed-run
+
+# Apart from the app's packages, so that the app is tested on the Authlib that users get.
+.venv/installed-provider: tests/oidc-provider.txt | $(BIN)/pip
+	@echo "Installing the tests' sign-in provider into .venv/oidc-provider ..."
+	@$(BIN)/python -m venv .venv/oidc-provider
+	@.venv/oidc-provider/bin/python -m pip install --quiet --disable-pip-version-check -r $<
+	@touch $@
