@@ -1,6 +1,20 @@
 """The tables. Times are UTC milliseconds. A change here needs a migration beside it."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, String, Table, Text
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    String,
+    Table,
+    Text,
+    UniqueConstraint,
+    literal_column,
+)
 
 from dotgames.database import db
 
@@ -42,6 +56,8 @@ game = Table(
     Column("is_assisted", Boolean, nullable=False),
     Column("hint", Text),  # JSON: [dot, reason]
     Column("opened", Text, nullable=False),  # JSON: [[shape, level], ...]
+    Column("ratings", Text),  # JSON: [[rating, games], [rating, games]], as the game began
+    Column("rating_changes", Text),  # JSON: [Green's, Cream's]
     Column("rematch_id", Id),
     Column("created_ms", BigInteger, nullable=False),
     Column("updated_ms", BigInteger, nullable=False),
@@ -64,4 +80,119 @@ victory = Table(
     Column("player_id", Id, primary_key=True),
     Column("shape", Word, primary_key=True),
     Column("level", Word, primary_key=True),
+)
+
+
+def _counter(name: str) -> Column[int]:
+    return Column(name, Integer, nullable=False, default=0)
+
+
+def _account_id(name: str, **options: Any) -> Column[str]:
+    return Column(name, Id, ForeignKey("account.id", ondelete="CASCADE"), nullable=False, **options)
+
+
+# Guests have no row here: a guest is only an id in a cookie, and in `game` and `victory`.
+account = Table(
+    "account",
+    db.metadata,
+    Column("id", Id, primary_key=True),
+    Column("issuer", Text, nullable=False),
+    Column("subject", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    # Compared byte by byte on both databases, which searching by prefix relies on.
+    Column(
+        "name_key",
+        Text().with_variant(Text(collation="C"), "postgresql"),
+        nullable=False,
+        unique=True,
+    ),
+    Column("rating", Integer, nullable=False),
+    *map(_counter, ("rated_games", "wins", "draws", "losses")),
+    _counter("colour_balance"),  # ranked games as Green, less those as Cream
+    _counter("version"),  # grows whenever there is news for the player's open pages
+    Column("is_banned", Boolean, nullable=False, default=False),
+    Column("created_ms", BigInteger, nullable=False),
+    Column("seen_ms", BigInteger, nullable=False),
+    UniqueConstraint("issuer", "subject"),
+)
+# No bound parameter, or the planner couldn't tell that the partial index applies.
+is_ranked = (account.c.rated_games > literal_column("0")) & ~account.c.is_banned
+Index(
+    "ix_account_leaderboard",
+    account.c.rating.desc(),
+    account.c.name_key,
+    sqlite_where=is_ranked,
+    postgresql_where=is_ranked,
+)
+
+login = Table(
+    "login",
+    db.metadata,
+    Column("digest", String(64), primary_key=True),
+    _account_id("account_id", index=True),
+    Column("created_ms", BigInteger, nullable=False),
+)
+
+# A place in the queue, or a ranked game. Its key allows a player only one.
+engagement = Table(
+    "engagement",
+    db.metadata,
+    _account_id("account_id", primary_key=True),
+    Column("game_id", Id, index=True),
+    Column("control", Word),
+    Column("shape", Word),
+    Column("rating", Integer),
+    Column("since_ms", BigInteger),
+    Column("seen_ms", BigInteger),
+)
+
+# Its key stops a result from counting twice.
+rating_change = Table(
+    "rating_change",
+    db.metadata,
+    Column("game_id", Id, primary_key=True),
+    _account_id("account_id", primary_key=True),
+    Column("number", Integer, nullable=False),  # 1 for the player's first rated game
+    Column("change", Integer, nullable=False),
+    Column("rating", Integer, nullable=False),  # afterwards
+    UniqueConstraint("account_id", "number"),
+)
+
+# How many ranked players stand on each rating, so that a rank is found without counting them.
+rating_tally = Table(
+    "rating_tally",
+    db.metadata,
+    Column("rating", Integer, primary_key=True, autoincrement=False),
+    Column("players", Integer, nullable=False),
+)
+
+# The lower id comes first, so crossed requests meet in one row.
+friendship = Table(
+    "friendship",
+    db.metadata,
+    _account_id("low_id", primary_key=True),
+    _account_id("high_id", primary_key=True, index=True),
+    Column("asked_by", Id, nullable=False),
+    Column("is_accepted", Boolean, nullable=False),
+)
+
+block = Table(
+    "block",
+    db.metadata,
+    _account_id("account_id", primary_key=True),
+    _account_id("blocked_id", primary_key=True, index=True),
+)
+
+challenge = Table(
+    "challenge",
+    db.metadata,
+    Column("id", Id, primary_key=True),
+    _account_id("from_id", unique=True),
+    _account_id("to_id", index=True),
+    Column("shape", Word, nullable=False),
+    Column("control", Word),
+    Column("is_rated", Boolean, nullable=False),
+    Column("state", Word, nullable=False),
+    Column("game_id", Id),
+    Column("until_ms", BigInteger, nullable=False, index=True),
 )

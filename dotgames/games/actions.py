@@ -14,10 +14,11 @@ from dotgames.duel import rules
 from dotgames.duel.hints import Hint
 from dotgames.duel.ladder import Rung
 from dotgames.duel.rules import Side
-from dotgames.games import offers, progress, referee, store
+from dotgames.games import offers, progress, ratings, referee, store
 from dotgames.games.referee import Seen
 from dotgames.games.state import (
     BOT,
+    FRIENDS_PATIENCE_MS,
     IDLE_LIFE_MS,
     INVITE_LIFE_MS,
     Game,
@@ -42,15 +43,20 @@ def get(tx: Transaction, game_id: str, now: Moment) -> Game:
     return load(tx, game_id, now)
 
 
-@transactional
-def unfinished(tx: Transaction, player: str, now: Moment) -> list[Game]:
+def open_games(tx: Transaction, player: str, now: Moment) -> list[Game]:
     """The games that `player` can go back to, latest first."""
-    query = sa.select(_game).where(
-        sa.or_(_game.c.green_id == player, _game.c.cream_id == player),
-        _game.c.status.in_([str(Status.WAITING), str(Status.PLAYING)]),
-    )
-    games = store.select(tx, query.order_by(_game.c.updated_ms.desc()).limit(MOST_OPEN_GAMES))
+    query = sa.select(_game).where(is_open_game_of(player)).order_by(_game.c.updated_ms.desc())
+    games = store.select(tx, query.limit(MOST_OPEN_GAMES))
     return [game for game in games if not referee.settle(game, now).is_over]
+
+
+unfinished = transactional(open_games)
+
+
+def is_open_game_of(player: str) -> sa.ColumnElement[bool]:
+    # Spelled out for each seat, so that each half can use its index.
+    is_open = _game.c.status.in_([str(Status.WAITING), str(Status.PLAYING)])
+    return ((_game.c.green_id == player) & is_open) | ((_game.c.cream_id == player) & is_open)
 
 
 @transactional
@@ -79,7 +85,7 @@ def start_against_bot(tx: Transaction, player: str, side: Side, rung: Rung, now:
 @transactional
 def join(tx: Transaction, game_id: str, player: str, now: Moment) -> Game:
     game = load(tx, game_id, now)
-    return save(tx, game, referee.join(game, player, now), now)
+    return save(tx, game, referee.join(game, player, _names(tx, (player, None))[0], now), now)
 
 
 @transactional
@@ -163,7 +169,7 @@ def _settle_each(game_ids: list[str], now: Moment) -> None:
             log.exception("Game %s can't be read", game_id)
 
 
-# The three steps below are for use inside a transaction, here and in the layers above.
+# The steps below are for use inside a transaction, here and in the layers above.
 
 
 def start(
@@ -178,6 +184,10 @@ def start(
     terms.setdefault("id", _new_id())
     if control := terms.get("control"):
         terms["clock"] = clock.for_control(control, now.play_ms)
+    if mode is not Mode.HOTSEAT:
+        terms["names"] = _names(tx, players)
+    if mode is Mode.RANKED:
+        terms["ratings"] = ratings.of(tx, players)
     wall_ms = now.wall_ms
     game = Game(
         mode=mode,
@@ -188,7 +198,27 @@ def start(
         **terms,
     )
     store.insert(tx, game)
+    if game.is_rated:
+        ratings.engage(tx, game)
     return game
+
+
+def start_between(
+    tx: Transaction,
+    accounts: Pair[str],
+    shape: str,
+    control: str | None,
+    is_rated: bool,
+    now: Moment,
+    patience_ms: int = FRIENDS_PATIENCE_MS,
+) -> Game:
+    """Green goes to whoever has had it less in ranked games, or else by lot."""
+    balances = {
+        player: row.colour_balance for player, row in ratings.accounts(tx, accounts).items()
+    }
+    green, cream = sorted(accounts, key=lambda player: (balances.get(player, 0), _new_id()))
+    mode, position = Mode.RANKED if is_rated else Mode.INVITE, rules.start(shape)
+    return start(tx, mode, position, (green, cream), now, control=control, patience_ms=patience_ms)
 
 
 def load(tx: Transaction, game_id: str, now: Moment) -> Game:
@@ -201,10 +231,15 @@ def save(tx: Transaction, before: Game, after: Game, now: Moment) -> Game:
     if after is before:
         return before
     if after.is_over and not before.is_over:
-        after = progress.record(tx, after)
+        after = ratings.record(tx, progress.record(tx, after))
     after = replace(after, version=before.version + 1, updated_ms=now.wall_ms)
     store.update(tx, before, after)
     return after
+
+
+def _names(tx: Transaction, players: Pair[str | None]) -> Pair[str | None]:
+    names = {player: row.name for player, row in ratings.accounts(tx, players).items()}
+    return names.get(players[0]), names.get(players[1])
 
 
 @transactional

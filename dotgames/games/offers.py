@@ -15,6 +15,8 @@ def draw(game: Game, side: Side, decline: bool, now: Moment) -> Game:
     referee.require_playing(game)
     if game.level:
         raise WrongMoment("A bot always plays on. You can resign instead.")
+    if game.is_rated and not game.has_begun:
+        raise WrongMoment("A rated game can't be drawn before both players have moved.")
     if decline:
         return _decline(game, side)
     if _is_agreed(game, side):
@@ -26,7 +28,7 @@ def rematch(game: Game, side: Side, decline: bool, rematch_id: str) -> Game:
     """Once it is agreed, the game points at `rematch_id`, which the caller must then start."""
     if not game.is_over:
         raise WrongMoment("Finish this game before asking for a rematch.")
-    if None in game.players:
+    if not game.has_both_players:
         raise WrongMoment("There is nobody here to play again. Start a new game instead.")
     if game.rematch_id and decline:
         raise WrongMoment("The rematch has already begun.")

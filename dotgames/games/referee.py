@@ -41,7 +41,7 @@ def settle(game: Game, now: Moment) -> Game:
     return game
 
 
-def join(game: Game, player: str, now: Moment) -> Game:
+def join(game: Game, player: str, name: str | None, now: Moment) -> Game:
     if game.status is Status.ABORTED and None in game.players:
         raise WrongMoment("This invite is no longer open. Ask your friend for a new one.")
     if game.status is not Status.WAITING:
@@ -54,6 +54,7 @@ def join(game: Game, player: str, now: Moment) -> Game:
         game,
         status=Status.PLAYING,
         players=with_entry(game.players, free, player),
+        names=with_entry(game.names, free, name),
         clock=game.clock and game.clock.stop(now.play_ms),
     )
 

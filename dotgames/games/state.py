@@ -9,11 +9,13 @@ from dotgames.clock import Clock
 from dotgames.duel.hints import Hint
 from dotgames.duel.ladder import Rung
 from dotgames.duel.rules import SIDES, Position, Side
+from dotgames.rating import Rating
 
 T = TypeVar("T")
 Pair = tuple[T, T]
 
 BOT = "bot"  # the player id in a bot's seat
+GONE = "gone"  # and in the seat of a deleted account
 DAY_MS = 86_400_000
 INVITE_LIFE_MS = DAY_MS
 IDLE_LIFE_MS = 30 * DAY_MS
@@ -26,6 +28,7 @@ class Mode(StrEnum):
     HOTSEAT = "hotseat"
     BOT = "bot"
     INVITE = "invite"
+    RANKED = "ranked"
 
 
 class Status(StrEnum):
@@ -86,6 +89,8 @@ class Game:
     is_assisted: bool = False  # by a hint or an undo, so a win unlocks nothing
     hint: Hint | None = None
     opened: tuple[Rung, ...] = ()  # what winning it unlocked
+    ratings: Pair[Rating] | None = None  # as a rated game began
+    rating_changes: Pair[int] | None = None
     rematch_id: str | None = None
 
     @property
@@ -99,7 +104,7 @@ class Game:
     @property
     def is_between_people(self) -> bool:
         """Two people at two screens, who make each other offers."""
-        return self.mode is Mode.INVITE
+        return self.mode in (Mode.INVITE, Mode.RANKED)
 
     @property
     def has_begun(self) -> bool:
@@ -109,6 +114,14 @@ class Game:
     @property
     def turn(self) -> Side | None:
         return self.position.turn if self.status is Status.PLAYING else None
+
+    @property
+    def is_rated(self) -> bool:
+        return self.mode is Mode.RANKED
+
+    @property
+    def has_both_players(self) -> bool:
+        return None not in self.players and GONE not in self.players
 
     @property
     def allows_help(self) -> bool:

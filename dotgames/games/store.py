@@ -15,7 +15,8 @@ from dotgames.duel import rules
 from dotgames.duel.hints import Hint
 from dotgames.duel.ladder import Rung
 from dotgames.duel.rules import SIDES, Position, Side
-from dotgames.games.state import Event, Game, Mode, Offer, Reason, Status
+from dotgames.games.state import Event, Game, Mode, Offer, Pair, Reason, Status
+from dotgames.rating import Rating
 from dotgames.refusals import Unknown
 
 _table = models.game
@@ -29,6 +30,7 @@ _ID = re.compile(r"[A-Za-z0-9_-]{1,32}")
 # Saves replaying a game for each move. The key is the whole input, so an entry can't go stale.
 _positions: dict[tuple[str, str], Position] = {}
 _MOST_POSITIONS = 8192
+_as_json = functools.lru_cache(maxsize=256)(json.dumps)
 
 
 def load(tx: Transaction, game_id: str) -> Game:
@@ -85,13 +87,15 @@ def _to_row(game: Game) -> dict[str, Any]:
         "patience_ms": game.patience_ms,
         "deadline_ms": game.deadline_ms,
         "offered_by": _number(game.offered_by),
-        "offers": json.dumps(game.offers) if game.offers else "[]",
+        "offers": _as_json(game.offers),
         "level": game.level,
         "bot_due_ms": 0 if game.awaits_bot else None,
         "opening": game.opening,
         "is_assisted": game.is_assisted,
-        "hint": game.hint and json.dumps(game.hint),
-        "opened": json.dumps(game.opened) if game.opened else "[]",
+        "hint": game.hint and _as_json(game.hint),
+        "opened": _as_json(game.opened),
+        "ratings": game.ratings and _as_json(game.ratings),
+        "rating_changes": game.rating_changes and _as_json(game.rating_changes),
         "rematch_id": game.rematch_id,
         "created_ms": game.created_ms,
         "updated_ms": game.updated_ms,
@@ -123,6 +127,8 @@ def _from_row(values: Sequence[Any]) -> Game:
         is_assisted=bool(row["is_assisted"]),
         hint=row["hint"] and Hint(*json.loads(row["hint"])),
         opened=_rungs(row["opened"]),
+        ratings=row["ratings"] and _ratings(row["ratings"]),
+        rating_changes=row["rating_changes"] and tuple(json.loads(row["rating_changes"])),
         rematch_id=row["rematch_id"],
     )
 
@@ -149,6 +155,11 @@ def _offers(text: str) -> tuple[Offer, ...]:
 @functools.lru_cache(maxsize=64)
 def _rungs(text: str) -> tuple[Rung, ...]:
     return tuple(Rung(*pair) for pair in json.loads(text))
+
+
+def _ratings(text: str) -> Pair[Rating]:
+    green, cream = json.loads(text)
+    return Rating(*green), Rating(*cream)
 
 
 def _position(shape: str, moves: str) -> Position:

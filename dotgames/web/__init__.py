@@ -6,10 +6,17 @@ from dotgames import database, names, paths, schema
 from dotgames.hub import Hub
 from dotgames.settings import Settings, load_settings
 from dotgames.timekeeper import Timekeeper
-from dotgames.web import assets, errors, home, identity, preferences, security
+from dotgames.web import assets, charts, errors, home, identity, limits, preferences, security
 from dotgames.web.chain import play as chain
 from dotgames.web.duel import drawing, fragments, ladder, play, setup, stream
+from dotgames.web.people import account, challenges, friends, google, news, profiles, ranked, signin
 from dotgames.worker import Worker
+
+_ROUTES = (
+    *(home, preferences, chain),
+    *(setup, ladder, play, stream),
+    *(signin, google, account, ranked, profiles, friends, challenges, news),
+)
 
 
 def create_app(settings: Settings | None = None) -> Flask:
@@ -22,15 +29,16 @@ def create_app(settings: Settings | None = None) -> Flask:
     )
     app.config["SETTINGS"] = settings
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.globals["names"] = names
+    app.jinja_env.globals.update(names=names, charts=charts)
 
     database.connect(app, settings.database_url)
     schema.upgrade(app)
     _install_background(app)
-    for part in (security, identity, errors, assets, drawing, fragments):
+    for part in (security, identity, errors, assets, drawing, fragments, google):
         part.install(app)
-    for routes in (home, preferences, setup, ladder, play, stream, chain):
+    for routes in _ROUTES:
         app.register_blueprint(routes.blueprint)
+    limits.install(app)
     return app
 
 

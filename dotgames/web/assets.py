@@ -66,9 +66,11 @@ def _serve(filename: str) -> Response:
 
 
 def _compress_page(response: Response) -> Response:
-    # Replies to posts go plain: they can echo what was typed beside the CSRF token, and
-    # compressing the two together would let the length give the token away.
-    is_page = request.method == "GET" and response.mimetype == "text/html"
+    # Searches and replies to posts go plain: they can echo what was typed beside the CSRF token,
+    # and compressing the two together would let the length give the token away.
+    is_page = (
+        request.method == "GET" and "q" not in request.args and response.mimetype == "text/html"
+    )
     if is_page and response.status_code == 200 and not response.is_streamed:
         response.vary.add("Accept-Encoding")
         if _accepts_gzip():

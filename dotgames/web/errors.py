@@ -1,6 +1,6 @@
 """Turns every refusal into a status and a sentence."""
 
-from flask import Flask, render_template, request
+from flask import Flask, g, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, SecurityError
@@ -57,6 +57,7 @@ def explain_refusal(refusal: refusals.Refusal) -> ResponseReturnValue:
 def explain(
     status: int, sentence: str, headers: dict[str, str] | None = None
 ) -> ResponseReturnValue:
+    g.database_is_away = status == 503  # so the page's frame doesn't wait for it again
     headers = {"Retry-After": "2"} if status == 503 else headers or {}
     if request.path.endswith(".json"):
         return {"error": sentence}, status, headers

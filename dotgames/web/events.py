@@ -39,8 +39,8 @@ def stream(watch: Watch, feed: Feed) -> Response:
 
 
 def _events(watch: Watch, feed: Feed) -> Iterator[bytes]:
-    yield _frame(feed.opening())
     with suppress(Closed):
+        yield _frame(feed.opening())
         while True:
             changes = watch.wait(min(feed.pause_s(), HEARTBEAT_S))
             if html := feed.after(changes):

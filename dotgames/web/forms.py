@@ -37,6 +37,13 @@ def whole_number(name: str) -> int | None:
     return as_number(field(name))
 
 
+def page_number() -> int:
+    number = whole_number("page") if field("page") else 1
+    if number is None:
+        raise Malformed(f"{quoted(field('page'))} is not a page number.")
+    return number
+
+
 def as_number(text: str) -> int | None:
     """None unless `text` is a number from 0 to 999,999,999."""
     return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else None

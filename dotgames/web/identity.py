@@ -1,17 +1,25 @@
-"""Who is asking. A guest is a random id in the signed session cookie."""
+"""Who is asking: an account, or a guest, who is a random id in the signed session cookie."""
 
 import secrets
+from contextlib import suppress
 from datetime import timedelta
-from typing import Any, cast
+from typing import cast
+from urllib.parse import quote
 
-from flask import Flask, Request, Response, current_app, request, session
-from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
+from flask import Flask, Response, current_app, g, redirect, request, session
+from flask.typing import ResponseReturnValue
+from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
 
 from dotgames.games.state import DAY_MS
-from dotgames.web.context import timekeeper
+from dotgames.players import accounts
+from dotgames.players.accounts import Account
+from dotgames.refusals import Unavailable
+from dotgames.web.context import is_htmx, timekeeper
+from dotgames.web.sessions import RememberedSessions
 
 COOKIE_LIFE = timedelta(days=400)  # the most that browsers allow
-_MOST_REMEMBERED = 4096
+_SEEN_EVERY_MS = 45_000
+_FORMS_ARE_ON = {"/account": "/settings", "/challenges": "/friends", "/signin": "/"}
 
 
 def install(app: Flask) -> None:
@@ -20,30 +28,85 @@ def install(app: Flask) -> None:
         PERMANENT_SESSION_LIFETIME=COOKIE_LIFE,
         SESSION_REFRESH_EACH_REQUEST=False,
     )
-    app.session_interface = _Sessions()
+    app.session_interface = RememberedSessions()
+    manager = LoginManager(app, add_context_processor=False)
+    manager.session_protection = None  # it keys on the address, which phones keep changing
+    manager.user_loader(_load_member)
+    app.jinja_env.globals["viewer"] = _viewer
+    app.register_error_handler(SignInNeeded, _ask_to_sign_in)
     app.before_request(_greet)
 
 
-class _Sessions(SecureCookieSessionInterface):
-    """Flask's signed cookie, remembering those just verified: a player sends one many times."""
+class SignInNeeded(Exception):
+    pass
 
-    def __init__(self) -> None:
-        self._verified: dict[str, dict[str, Any]] = {}
 
-    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
-        cookie = request.cookies.get(self.get_cookie_name(app), "")
-        if known := self._verified.get(cookie):
-            return self.session_class(known)
-        opened = super().open_session(app, request)
-        if opened and all(isinstance(value, str | int) for value in opened.values()):
-            if len(self._verified) >= _MOST_REMEMBERED:
-                self._verified.clear()
-            self._verified[cookie] = dict(opened)
-        return opened
+class _Member(UserMixin):  # type: ignore[misc]
+    """Flask-Login's user. Its id is one sign-in's token, so the server can end that sign-in."""
+
+    def __init__(self, token: str, account: Account | None) -> None:
+        self.id, self.account = token, account
+
+
+def _load_member(token: str) -> _Member | None:
+    account = accounts.by_token(token)
+    return _Member(token, account) if account else None
+
+
+def current_account() -> Account | None:
+    return getattr(current_user, "account", None) if "_user_id" in session else None
+
+
+def require_account() -> Account:
+    if account := current_account():
+        return account
+    raise SignInNeeded
 
 
 def current_player() -> str:
-    return cast(str, session["guest"])
+    account = current_account()
+    return account.id if account else cast(str, session["guest"])
+
+
+def login_token() -> str:
+    return cast(str, session["_user_id"])
+
+
+def sign_in(account_id: str) -> None:
+    token = accounts.sign_in(account_id, timekeeper().wall_ms())
+    sign_out()
+    login_user(_Member(token, accounts.by_token(token)))
+
+
+def sign_out() -> None:
+    """Leaves a fresh guest, with a fresh CSRF secret."""
+    if "_user_id" in session:
+        accounts.sign_out(login_token())
+        logout_user()
+    session.clear()
+    g.pop("csrf_token", None)
+    _renew_cookie()
+
+
+def to_sign_in(next_path: str) -> ResponseReturnValue:
+    address = f"/signin?next={quote(next_path)}"
+    return ("", 401, {"HX-Redirect": address}) if is_htmx() else redirect(address, 303)
+
+
+def _ask_to_sign_in(_error: SignInNeeded) -> ResponseReturnValue:
+    if request.method == "POST":  # come back to the page that the form was on
+        section = "/" + request.path.split("/")[1]
+        return to_sign_in(_FORMS_ARE_ON.get(section, section))
+    return to_sign_in(request.full_path.rstrip("?"))
+
+
+def _viewer() -> Account | None:
+    """For the page's frame, which must still draw when the database is away."""
+    try:
+        return None if g.get("database_is_away") else current_account()
+    except Unavailable:
+        g.database_is_away = True
+        return None
 
 
 def set_lasting_cookie(response: Response, name: str, value: str) -> None:
@@ -57,6 +120,14 @@ def _greet() -> None:
     # one in reply would replace the player's identity.
     if request.method == "POST" or request.endpoint in ("static", "home.health", None):
         return
+    _renew_cookie()
+    account, now_ms = _viewer(), timekeeper().wall_ms()
+    if account and now_ms - account.seen_ms > _SEEN_EVERY_MS:
+        with suppress(Unavailable):
+            accounts.mark_seen([account.id], now_ms)
+
+
+def _renew_cookie() -> None:
     today = timekeeper().wall_ms() // DAY_MS
     if session.get("day") != today:
         session.permanent = True

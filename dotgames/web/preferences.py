@@ -2,7 +2,7 @@
 
 from urllib.parse import parse_qsl, urlencode
 
-from flask import Blueprint, make_response, request
+from flask import Blueprint, make_response, render_template, request
 from flask.typing import ResponseReturnValue
 
 from dotgames.web import forms
@@ -22,6 +22,11 @@ def current() -> dict[str, str]:
         name: saved[name] if saved.get(name) in options else options[0]
         for name, options in CHOICES.items()
     }
+
+
+@blueprint.get("/settings")
+def page() -> str:
+    return render_template("home/settings.html")
 
 
 @blueprint.post("/settings")

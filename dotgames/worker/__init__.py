@@ -11,12 +11,15 @@ from pathlib import Path
 
 from flask import Flask
 
+from dotgames import hub, lobby
 from dotgames.duel import search
+from dotgames.friends import challenges
 from dotgames.games import actions
+from dotgames.players import accounts
 from dotgames.timekeeper import Timekeeper
 from dotgames.worker.bot_player import BotPlayer
 from dotgames.worker.pool import Pool
-from dotgames.worker.relay import Relay
+from dotgames.worker.relay import Relay, in_batches
 from dotgames.worker.tasks import Tasks, attempt
 
 _STEP_S = 0.1
@@ -43,6 +46,10 @@ class Worker:
             _Job(0, Relay().catch_up),
             _Job(0, lambda: actions.settle_deadlines(self._time.now())),
             _Job(0, self.bots.answer_due_games),
+            _Job(0.3, lambda: lobby.pair_everyone(self._time.now())),
+            _Job(1, lambda: challenges.expire(self._time.now())),
+            _Job(10, lambda: lobby.drop_lapsed(self._time.now())),
+            _Job(30, self._mark_present),
             _Job(1, self.pool.retire),
             _Job(60, lambda: actions.settle_forgotten(self._time.now())),
         ]
@@ -69,6 +76,11 @@ class Worker:
                 job.run()
         for tasks in (self.bots.tasks, self._chores):
             tasks.join()
+
+    def _mark_present(self) -> None:
+        """Whoever has a stream open is online."""
+        for batch in in_batches(hub.current().versions("account")):
+            accounts.mark_seen(batch, self._time.wall_ms())
 
     def _loop(self) -> None:
         with self._app.app_context():

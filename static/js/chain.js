@@ -136,7 +136,9 @@ byId("typed-form").addEventListener("submit", (event) => {
   const text = field.value;
   change([]);
   field.select();
-  if (!unanswered.some((move) => move.text === text)) send({ text, onPlayed: () => field.value === text && (field.value = "") });
+  // Typed while a reply is pending, it could name dots that the player hasn't seen.
+  if (unanswered.length) byId("announcer").textContent = "The board is still changing. Press Enter again.";
+  else send({ text, onPlayed: () => field.value === text && (field.value = "") });
 });
 
 // Play again disappears when it is used, and would take the focus with it.

@@ -4,7 +4,12 @@ from dotgames.duel.rules import SIDES, Side
 from dotgames.games.state import Event, Game, Mode, Reason, Status
 from dotgames.web.duel import words
 
-_KINDS = {Mode.HOTSEAT: "Hot-seat", Mode.BOT: "Bot game", Mode.INVITE: "Friendly game"}
+_KINDS = {
+    Mode.HOTSEAT: "Hot-seat",
+    Mode.BOT: "Bot game",
+    Mode.INVITE: "Friendly game",
+    Mode.RANKED: "Ranked",
+}
 
 
 class Commentary:
@@ -43,7 +48,7 @@ class Commentary:
     def kind(self) -> str:
         game = self._game
         what = game.control.title() if game.control else _KINDS[game.mode]
-        return f"{what} on {game.shape.title()}"
+        return f"{'Ranked ' if game.is_rated else ''}{what} on {game.shape.title()}"
 
     @property
     def terms(self) -> str:

@@ -12,6 +12,7 @@ from flask import Flask
 from jinja2 import Environment
 from markupsafe import Markup, escape
 
+from dotgames.duel.board import Board
 from dotgames.duel.rules import Position
 from dotgames.web.duel import geometry, words
 
@@ -61,6 +62,9 @@ class Drawing:
         if suggested:
             layers.append(pieces.suggestion(board.dot(suggested)))
         return _join([pieces.canvas(board), *layers, "</svg>"])
+
+    def empty(self, board: Board) -> Markup:
+        return self.art(Position(board))
 
     def buttons(self, position: Position, is_open: bool, focus: str | None = None) -> Markup:
         """One button for each dot, in rows. `is_open` says that the viewer may move now."""

@@ -56,6 +56,10 @@ def _start_against_bot(shape: str) -> Game:
     return actions.start_against_bot(current_player(), _own_side(default="me"), rung, now())
 
 
+def begin_against_bot(rung: ladder.Rung) -> ResponseReturnValue:
+    return enter(actions.start_against_bot(current_player(), Side.GREEN, rung, now()))
+
+
 def _start_invite(shape: str) -> Game:
     control = forms.choice("clock", ["none", *CONTROLS_MS], "none")
     side = _own_side(default="random")

@@ -17,6 +17,7 @@ from dotgames.web.context import now, origin, timekeeper
 from dotgames.web.duel.fragments import Fragments, with_token
 from dotgames.web.duel.view import GameView
 from dotgames.web.identity import current_player
+from dotgames.web.people import news
 
 blueprint = Blueprint("stream", __name__, url_prefix="/duel")
 
@@ -26,8 +27,8 @@ _WARNINGS_S = (10, 30)
 
 @blueprint.get("/<game_id>/events")
 def follow(game_id: str) -> ResponseReturnValue:
-    watch, game = _watch(game_id)
-    return events.stream(watch, GameFeed(game, page_version=forms.whole_number("version")))
+    watch, game = _watch(game_id, *news.topics())
+    return events.stream(watch, news.added_to(GameFeed(game, forms.whole_number("version"))))
 
 
 @blueprint.get("/<game_id>/wait")
@@ -45,8 +46,8 @@ def wait(game_id: str) -> ResponseReturnValue:
     return redirect(f"/duel/{game.rematch_id if goes_on else game.id}", 303)
 
 
-def _watch(game_id: str) -> tuple[Watch, Game]:
-    watch = hub.current().watch([Topic("game", game_id)])
+def _watch(game_id: str, *others: Topic) -> tuple[Watch, Game]:
+    watch = hub.current().watch([Topic("game", game_id), *others])
     try:
         game = actions.get(game_id, now())
     except BaseException:

@@ -1,6 +1,5 @@
 """A game as one viewer sees it. It holds nothing about them but their seats."""
 
-import ipaddress
 from functools import cached_property
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -9,6 +8,8 @@ from dotgames.clock import Moment
 from dotgames.duel.rules import SIDES, Side
 from dotgames.games import offers
 from dotgames.games.state import Game, Mode
+from dotgames.web.addresses import is_loopback
+from dotgames.web.duel import words
 from dotgames.web.duel.commentary import Commentary
 
 URGENT_S = 10
@@ -69,10 +70,23 @@ class GameView:
         return face.seconds if face else None
 
     @property
-    def cards(self) -> list[tuple[Side, str, int, bool, Face | None]]:
+    def cards(self) -> list[tuple[Side, str, int, bool, Face | None, str]]:
         lit = self.game.winner if self.game.is_over else self.game.turn
         names, scores = self.says.names, self.position.scores
-        return [(side, names[side], scores[side], side is lit, self.faces[side]) for side in SIDES]
+        return [
+            (side, names[side], scores[side], side is lit, self.faces[side], self._rating(side))
+            for side in SIDES
+        ]
+
+    def _rating(self, side: Side) -> str:
+        ratings, changes = self.game.ratings, self.game.rating_changes
+        if not ratings:
+            return ""
+        return (
+            f"{ratings[side].points} {words.signed(changes[side])}"
+            if changes
+            else str(ratings[side])
+        )
 
     @property
     def controls(self) -> Controls:
@@ -104,7 +118,7 @@ class GameView:
         """What a viewer without JavaScript can wait for."""
         game = self.game
         if game.is_over:
-            if self.offer is None or game.rematch_id or None in game.players:
+            if self.offer is None or game.rematch_id or not game.has_both_players:
                 return None
             return {"offered": "an answer", "answer": None}.get(self.offer, "a rematch offer")
         if game.turn is None:
@@ -120,12 +134,8 @@ class GameView:
     @property
     def link_is_local(self) -> bool:
         """Other devices would take this address to mean themselves."""
-        host = urlsplit(self.origin).hostname or ""
-        try:
-            address = ipaddress.ip_address(host)
-        except ValueError:
-            return host == "localhost" or host.endswith(".localhost")
-        return address.is_loopback or address.is_unspecified
+        host = urlsplit(self.origin).hostname
+        return is_loopback(host) or host in ("0.0.0.0", "::")
 
     def as_json(self) -> dict[str, Any]:
         game = self.game
@@ -133,7 +143,7 @@ class GameView:
             "id": game.id,
             "shape": game.shape,
             "mode": game.mode,
-            "rated": False,
+            "rated": game.is_rated,
             "version": game.version,
             "status": game.status,
             "reason": game.reason,

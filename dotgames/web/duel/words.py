@@ -1,14 +1,19 @@
 """A position in words, for screen readers and for anyone who wants it spelled out."""
 
 from collections.abc import Iterable
+from datetime import UTC, datetime
 
 from dotgames.clock import CONTROLS_MS
-from dotgames.duel.board import Dot, Line
+from dotgames.duel.board import BOARDS, Dot, Line
 from dotgames.duel.rules import Move, Position, Side
 
 
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
 
 
 def listing(items: Iterable[str]) -> str:
@@ -34,6 +39,15 @@ def control(name: str | None) -> str:
 
 def control_choices() -> list[tuple[str, str, str]]:
     return [(name, name.title(), f"{ms // 60_000} min") for name, ms in CONTROLS_MS.items()]
+
+
+def shape_choices() -> list[tuple[str, str, str]]:
+    return [(shape, shape.title(), f"{len(board.dots)} dots") for shape, board in BOARDS.items()]
+
+
+def date(wall_ms: int) -> str:
+    day = datetime.fromtimestamp(wall_ms / 1000, UTC)
+    return f"{day.day} {day:%b %Y}"
 
 
 def line_name(line: Line) -> str:

@@ -1,0 +1,53 @@
+"""Games follow their players: into an account, under a new name, and out of the site."""
+
+from dataclasses import replace
+
+import sqlalchemy as sa
+
+from dotgames import models
+from dotgames.clock import Moment
+from dotgames.database import Transaction
+from dotgames.games import actions, referee, store
+from dotgames.games.referee import Seen
+from dotgames.games.state import GONE, Mode, with_entry
+
+_game = models.game
+_SEATS = ((_game.c.green_id, _game.c.green_name), (_game.c.cream_id, _game.c.cream_name))
+_SHARED = [str(Mode.INVITE), str(Mode.RANKED)]
+
+
+def hand_over(tx: Transaction, guest: str, account_id: str, name: str, now: Moment) -> None:
+    """Give a guest's open games to an account, except any that it is playing in already."""
+    for before in actions.open_games(tx, guest, now):
+        if account_id in before.players:
+            continue
+        game = before
+        for side in before.seats_of(guest):
+            names = game.names if game.mode is Mode.HOTSEAT else with_entry(game.names, side, name)
+            game = replace(game, players=with_entry(game.players, side, account_id), names=names)
+        actions.save(tx, before, game, now)
+
+
+def relabel(tx: Transaction, player: str, name: str, new_id: str | None = None) -> None:
+    """Each game keeps a copy of its players' names, so that showing it needs one row."""
+    for seat, label in _SEATS:
+        update = sa.update(_game).where(seat == player, _game.c.mode != str(Mode.HOTSEAT))
+        values = {seat: new_id or player, label: name, _game.c.version: _game.c.version + 1}
+        tx.run(update.values(values))
+
+
+def resign_everywhere(tx: Transaction, player: str, now: Moment) -> None:
+    query = sa.select(_game).where(actions.is_open_game_of(player))
+    for stored in store.select(tx, query):
+        game = actions.load(tx, stored.id, now)
+        if not game.is_over:
+            resigned = referee.resign(game, referee.seat(game, player), Seen(None), now)
+            actions.save(tx, game, resigned, now)
+
+
+def vacate(tx: Transaction, player: str, now: Moment) -> None:
+    """Delete the games that were the player's alone. Opponents keep theirs, without the name."""
+    resign_everywhere(tx, player, now)
+    for seat, _ in _SEATS:
+        tx.run(sa.delete(_game).where(seat == player, _game.c.mode.not_in(_SHARED)))
+    relabel(tx, player, "Former player", GONE)

@@ -1,0 +1,20 @@
+"""Tells a player's open pages that something of theirs has changed, such as a challenge."""
+
+import functools
+
+import sqlalchemy as sa
+
+from dotgames import hub, models
+from dotgames.database import Transaction
+
+
+def announce(tx: Transaction, *account_ids: str) -> None:
+    account = models.account
+    bump = sa.update(account).values(version=account.c.version + 1).returning(account.c.version)
+    for account_id in sorted(set(account_ids)):  # always one order, so locks can't cross
+        if version := tx.run(bump.where(account.c.id == account_id)).scalar():
+            tx.after_commit.append(functools.partial(publish, account_id, version))
+
+
+def publish(account_id: str, version: int) -> None:
+    hub.current().publish(hub.Topic("account", account_id), version, version)

@@ -1,0 +1,1 @@
+"""Accounts: their names, their sign-ins, their standings and their data."""

@@ -1,0 +1,152 @@
+"""Making, finding and signing in to accounts."""
+
+import hashlib
+import secrets
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from dotgames import models, news, rating
+from dotgames.database import Transaction, transactional
+from dotgames.games import seats
+from dotgames.players import naming
+from dotgames.rating import Rating
+from dotgames.refusals import NotYours, Unknown, WrongMoment, quoted
+
+LOCAL = "local"  # the issuer of accounts made by name alone; no provider can be called this
+
+_account, _login = models.account, models.login
+_COLUMNS = [
+    "id",
+    "name",
+    "rating",
+    "rated_games",
+    "wins",
+    "draws",
+    "losses",
+    "created_ms",
+    "seen_ms",
+    "version",
+]
+_SELECT = sa.select(*(_account.c[name] for name in _COLUMNS))
+_BY_LOGIN = _SELECT.join_from(_login, _account).where(_login.c.digest == sa.bindparam("digest"))
+
+
+class Account(NamedTuple):
+    id: str
+    name: str
+    points: int
+    rated_games: int
+    wins: int
+    draws: int
+    losses: int
+    created_ms: int
+    seen_ms: int
+    version: int
+
+    @property
+    def rating(self) -> Rating:
+        return Rating(self.points, self.rated_games)
+
+
+@transactional
+def by_token(tx: Transaction, token: str) -> Account | None:
+    rows = tx.run_direct(_BY_LOGIN, {"digest": _digest(token)}).fetchall()
+    return Account(*rows[0]) if rows else None
+
+
+@transactional
+def by_name(tx: Transaction, name: str) -> Account:
+    query = _SELECT.where(_account.c.name_key == naming.key(name))
+    row = tx.run(query).first() if name.isprintable() else None
+    if row is None:
+        raise Unknown(f"There is no player called {quoted(name)}.")
+    return Account(*row)
+
+
+@transactional
+def search(tx: Transaction, start: str, most: int = 10) -> list[Account]:
+    """Players whose name begins this way, in any case."""
+    key, column = naming.key(start), _account.c.name_key
+    if not key or not key.isprintable():
+        return []
+    query = _SELECT.where(column >= key, column < key + "\U0010ffff", ~_account.c.is_banned)
+    return [Account(*row) for row in tx.run(query.order_by(column).limit(most))]
+
+
+@transactional
+def identify(tx: Transaction, issuer: str, subject: str) -> str | None:
+    """The id of the account that a provider's user has here, if they have one."""
+    return _id_where(tx, issuer=issuer, subject=subject)
+
+
+@transactional
+def create(tx: Transaction, issuer: str, subject: str, name: str, now_ms: int) -> str:
+    name = naming.checked(name)
+    _insert(tx, issuer, subject, name, now_ms)
+    return _id_where(tx, issuer=issuer, subject=subject) or _refuse_taken(name)
+
+
+@transactional
+def local(tx: Transaction, name: str, now_ms: int) -> str:
+    """The local account of this name, made if need be. Never a provider's account."""
+    name = naming.checked(name)
+    _insert(tx, LOCAL, secrets.token_hex(16), name, now_ms)
+    return _id_where(tx, issuer=LOCAL, name_key=naming.key(name)) or _refuse_taken(name)
+
+
+@transactional
+def rename(tx: Transaction, account_id: str, name: str) -> None:
+    name = naming.checked(name)
+    update = sa.update(_account).where(_account.c.id == account_id)
+    try:
+        tx.run(update.values(name=name, name_key=naming.key(name)))
+    except sa.exc.IntegrityError:
+        _refuse_taken(name)
+    seats.relabel(tx, account_id, name)
+
+
+@transactional
+def sign_in(tx: Transaction, account_id: str, now_ms: int) -> str:
+    """A token for the cookie. Only its digest is stored, so a leaked database opens no account."""
+    if _id_where(tx, id=account_id, is_banned=True):
+        raise NotYours("This account has been closed by the site's host.")
+    token = secrets.token_urlsafe(24)
+    tx.run(
+        sa.insert(_login).values(digest=_digest(token), account_id=account_id, created_ms=now_ms)
+    )
+    return token
+
+
+@transactional
+def sign_out(tx: Transaction, token: str) -> None:
+    ended = (
+        sa.delete(_login).where(_login.c.digest == _digest(token)).returning(_login.c.account_id)
+    )
+    news.announce(tx, *tx.run(ended).scalars().all())  # so that its streams end too
+
+
+@transactional
+def mark_seen(tx: Transaction, account_ids: Collection[str], now_ms: int) -> None:
+    tx.run(sa.update(_account).where(_account.c.id.in_(account_ids)).values(seen_ms=now_ms))
+
+
+def _insert(tx: Transaction, issuer: str, subject: str, name: str, now_ms: int) -> None:
+    identity = {"id": secrets.token_hex(16), "issuer": issuer, "subject": subject}
+    names = {"name": name, "name_key": naming.key(name)}
+    tx.insert_new(
+        _account, **identity, **names, rating=rating.START, created_ms=now_ms, seen_ms=now_ms
+    )
+
+
+def _id_where(tx: Transaction, **values: Any) -> str | None:
+    return tx.run(sa.select(_account.c.id).filter_by(**values)).scalar()
+
+
+def _refuse_taken(name: str) -> str:
+    raise WrongMoment(f"The name “{name}” is taken. Please choose another.")
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()

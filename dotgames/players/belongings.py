@@ -1,0 +1,88 @@
+"""Everything that is a player's: carrying it into an account, exporting it and deleting it."""
+
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from dotgames import models, news
+from dotgames.clock import Moment
+from dotgames.database import Transaction, transactional
+from dotgames.games import actions, progress, ratings, seats
+from dotgames.players.accounts import Account
+
+_account, _victory, _game = models.account, models.victory, models.game
+_friendship, _challenge = models.friendship, models.challenge
+
+
+class Luggage(NamedTuple):
+    bots_beaten: int
+    open_games: int
+
+
+@transactional
+def luggage(tx: Transaction, guest: str, now: Moment) -> Luggage:
+    return Luggage(len(progress.beaten(tx, guest)), len(actions.open_games(tx, guest, now)))
+
+
+@transactional
+def carry(tx: Transaction, guest: str, account: Account, now: Moment) -> None:
+    for rung in progress.beaten(tx, guest):
+        tx.insert_new(_victory, player_id=account.id, **rung._asdict())
+    tx.run(sa.delete(_victory).where(_victory.c.player_id == guest))
+    seats.hand_over(tx, guest, account.id, account.name, now)
+
+
+@transactional
+def export(tx: Transaction, me: str) -> dict[str, Any]:
+    def rows(table: sa.Table, columns: str, *conditions: Any) -> list[dict[str, Any]]:
+        query = sa.select(*(table.c[name] for name in columns.split())).where(*conditions)
+        return [dict(row) for row in tx.run(query).mappings()]
+
+    def names(ids: Any) -> list[str]:
+        return list(tx.run(sa.select(_account.c.name).where(_account.c.id.in_(ids))).scalars())
+
+    def friends(*conditions: Any) -> list[str]:
+        low, high = _friendship.c.low_id, _friendship.c.high_id
+        sides = [sa.select(a).where(b == me, *conditions) for a, b in ((low, high), (high, low))]
+        return names(sa.union(*sides))
+
+    own = "name issuer subject rating rated_games wins draws losses created_ms seen_ms"
+    played = (
+        "id mode shape level control status reason winner green_name cream_name moves created_ms"
+    )
+    block, change, login = models.block, models.rating_change, models.login
+    pending, asked = ~_friendship.c.is_accepted, _friendship.c.asked_by == me
+    return {
+        "account": rows(_account, own, _account.c.id == me)[0],
+        "sign_ins": rows(login, "created_ms", login.c.account_id == me),
+        "bots_beaten": rows(_victory, "shape level", _victory.c.player_id == me),
+        "games": rows(_game, played, (_game.c.green_id == me) | (_game.c.cream_id == me)),
+        "rating_changes": rows(change, "game_id change rating", change.c.account_id == me),
+        "friends": friends(_friendship.c.is_accepted),
+        "requests_sent": friends(pending, asked),
+        "requests_received": friends(pending, ~asked),
+        "blocked": names(sa.select(block.c.blocked_id).where(block.c.account_id == me)),
+    }
+
+
+@transactional
+def delete(tx: Transaction, me: str, now: Moment) -> None:
+    _withdraw(tx, me, now)
+    seats.vacate(tx, me, now)
+    tx.run(sa.delete(_victory).where(_victory.c.player_id == me))
+    tx.run(sa.delete(_account).where(_account.c.id == me))  # the other tables follow by cascade
+
+
+def _withdraw(tx: Transaction, me: str, now: Moment) -> None:
+    """Take a player out of every game and challenge, and off the leaderboard."""
+    mine = (_challenge.c.from_id == me) | (_challenge.c.to_id == me)
+    parties = tx.run(sa.select(_challenge.c.from_id, _challenge.c.to_id).where(mine)).all()
+    news.announce(tx, me, *(party for both in parties for party in both))
+    tx.run(sa.delete(_challenge).where(mine))
+    ratings.leave_queue(tx, me)
+    seats.resign_everywhere(tx, me, now)
+    points = tx.run(
+        sa.select(_account.c.rating).where(_account.c.id == me, models.is_ranked)
+    ).scalar()
+    if points is not None:
+        ratings.recount(tx, {points: -1})

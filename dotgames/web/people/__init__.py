@@ -1,0 +1,1 @@
+"""Pages for signing in, ranked play, profiles and friends."""

@@ -1,0 +1,59 @@
+"""Challenging a friend, and answering a challenge."""
+
+from flask import Blueprint, flash, render_template
+from flask.typing import ResponseReturnValue
+
+from dotgames.clock import CONTROLS_MS
+from dotgames.duel.board import SHAPES
+from dotgames.friends import challenges
+from dotgames.players import accounts
+from dotgames.refusals import Illegal
+from dotgames.web import errors, forms
+from dotgames.web.context import go_to, is_htmx, now
+from dotgames.web.identity import require_account
+from dotgames.web.people import news
+
+blueprint = Blueprint("challenges", __name__, url_prefix="/challenges")
+
+
+@blueprint.get("/new")
+def form(problem: str | None = None) -> str:
+    require_account()
+    friend = accounts.by_name(forms.field("name"))
+    chosen = {name: forms.field(name) for name in ("shape", "clock", "rated")}
+    return render_template("people/challenge.html", friend=friend, chosen=chosen, problem=problem)
+
+
+@blueprint.post("")
+def send() -> ResponseReturnValue:
+    me, friend = require_account(), accounts.by_name(forms.field("name"))
+    shape, control = forms.choice("shape", SHAPES), forms.choice("clock", ["none", *CONTROLS_MS])
+    clocked = None if control == "none" else control
+    try:
+        challenges.send(me.id, friend.id, shape, clocked, forms.flag("rated"), now())
+    except Illegal as refusal:
+        return form(str(refusal)), errors.status_of(refusal)
+    return go_to("/friends")
+
+
+@blueprint.post("/<challenge_id>/accept")
+def accept(challenge_id: str) -> ResponseReturnValue:
+    return go_to(f"/duel/{challenges.accept(challenge_id, require_account().id, now())}")
+
+
+@blueprint.post("/<challenge_id>/decline")
+def decline(challenge_id: str) -> ResponseReturnValue:
+    challenges.decline(challenge_id, require_account().id, now())
+    return _stay()
+
+
+@blueprint.post("/<challenge_id>/<any(withdraw, enter):action>")
+def clear(challenge_id: str, action: str) -> ResponseReturnValue:
+    game_id = challenges.withdraw(challenge_id, require_account().id)
+    if game_id and action == "withdraw":
+        flash("Your friend had just accepted: the game has begun.")
+    return go_to(f"/duel/{game_id}") if game_id else _stay()
+
+
+def _stay() -> ResponseReturnValue:
+    return news.update() if is_htmx() else go_to("/friends")

@@ -1,0 +1,74 @@
+"""Looking for a ranked game."""
+
+import time
+
+from flask import Blueprint, flash, redirect, render_template
+from flask.typing import ResponseReturnValue
+
+from dotgames import lobby
+from dotgames.clock import CONTROLS_MS
+from dotgames.duel import ladder
+from dotgames.duel.board import SHAPES
+from dotgames.games import progress
+from dotgames.pairing import ANY_SHAPE
+from dotgames.web import forms
+from dotgames.web.context import go_to, is_htmx, now
+from dotgames.web.duel.setup import begin_against_bot
+from dotgames.web.identity import require_account
+
+blueprint = Blueprint("ranked", __name__, url_prefix="/ranked")
+
+LONELY_MS = 20_000
+_HOLD_S = 20  # short of the 30 s after which a place lapses
+
+
+@blueprint.get("")
+def page() -> ResponseReturnValue:
+    account, moment = require_account(), now()
+    place, game_id = lobby.standing(account.id, moment)
+    if game_id:
+        return go_to(f"/duel/{game_id}")
+    counts = lobby.waiting_counts(moment)
+    if place is None:
+        return (
+            go_to("/ranked") if is_htmx() else render_template("people/ranked.html", counts=counts)
+        )
+    is_lonely = moment.wall_ms - place.since_ms >= LONELY_MS
+    template = "people/_search.html" if is_htmx() else "people/waiting.html"
+    return render_template(template, place=place, counts=counts, is_lonely=is_lonely)
+
+
+@blueprint.get("/wait")
+def wait() -> ResponseReturnValue:
+    """A page without JavaScript comes here by itself, and stays in view until this answers."""
+    account_id, give_up = require_account().id, time.monotonic() + _HOLD_S
+    while lobby.standing(account_id, now(), False).place and time.monotonic() < give_up:
+        time.sleep(0.4)
+    return redirect("/ranked", 303)
+
+
+@blueprint.post("/queue")
+def queue() -> ResponseReturnValue:
+    account = require_account()
+    control = forms.choice("clock", CONTROLS_MS)
+    lobby.join(account.id, control, forms.choice("shape", [*SHAPES, ANY_SHAPE], ANY_SHAPE), now())
+    return go_to("/ranked")
+
+
+@blueprint.post("/cancel")
+def cancel() -> ResponseReturnValue:
+    game_id = lobby.cancel(require_account().id, now())
+    return _too_late(game_id) if game_id else go_to("/ranked")
+
+
+@blueprint.post("/bot")
+def play_a_bot_instead() -> ResponseReturnValue:
+    account_id = require_account().id
+    if game_id := lobby.cancel(account_id, now()):
+        return _too_late(game_id)
+    return begin_against_bot(ladder.next_challenge(progress.beaten_by(account_id)))
+
+
+def _too_late(game_id: str) -> ResponseReturnValue:
+    flash("An opponent was found first: the game has begun.")
+    return go_to(f"/duel/{game_id}")

@@ -1,0 +1,26 @@
+"""The session cookie."""
+
+from typing import Any
+
+from flask import Flask, Request
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
+
+_MOST_REMEMBERED = 4096
+
+
+class RememberedSessions(SecureCookieSessionInterface):
+    """Flask's signed cookie, remembering those just verified: a player sends one many times."""
+
+    def __init__(self) -> None:
+        self._verified: dict[str, dict[str, Any]] = {}
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        cookie = request.cookies.get(self.get_cookie_name(app), "")
+        if known := self._verified.get(cookie):
+            return self.session_class(known)
+        opened = super().open_session(app, request)
+        if opened and all(isinstance(value, str | int) for value in opened.values()):
+            if len(self._verified) >= _MOST_REMEMBERED:
+                self._verified.clear()
+            self._verified[cookie] = dict(opened)
+        return opened
