@@ -20,6 +20,13 @@ class Visitor:
         """Signing in or out ends a token's life."""
         self._token = None
 
+    def sign_in(self, name):
+        """Sign in by name alone, leaving any question about a guest's games unanswered."""
+        response = self.post("/signin/local", name=name)
+        assert response.status_code == 303, response.text
+        self.forget_token()
+        return self
+
     def get(self, path, **options):
         return self.client.get(path, **options)
 
