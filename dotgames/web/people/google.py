@@ -63,7 +63,7 @@ _FAILURES = {
         503,
         "Sign-in isn't set up properly",
         "Google doesn't accept this site's credentials. Whoever runs it should check "
-        "DOTGAMES_GOOGLE_CLIENT_ID and DOTGAMES_GOOGLE_CLIENT_SECRET.",
+        "the client ID and secret.",
     ),
     "unreachable": (
         503,
