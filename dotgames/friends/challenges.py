@@ -10,7 +10,7 @@ from dotgames import models, news
 from dotgames.clock import Moment
 from dotgames.database import LostRace, Transaction, transactional
 from dotgames.friends import relations
-from dotgames.games import actions
+from dotgames.games import actions, ratings, store
 from dotgames.refusals import Illegal, NotYours, Unknown, WrongMoment
 
 LIFE_MS = 300_000
@@ -52,15 +52,22 @@ def inbox(tx: Transaction, me: str, now_ms: int) -> Inbox:
 
     received = select(_challenge.c.to_id, _challenge.c.from_id)
     sent = select(_challenge.c.from_id, _challenge.c.to_id)
+    if sent and sent[0].game_id and store.load(tx, sent[0].game_id).is_over:
+        sent = []  # or every page would keep leading to a game that has ended
     still_open = [challenge for challenge in received if challenge.state == State.OPEN]
     return Inbox(still_open, sent[0] if sent else None, relations.count_requests(tx, me))
+
+
+@transactional
+def require_allowed(tx: Transaction, me: str, other: str) -> None:
+    relations.require_friends(tx, me, other)
 
 
 @transactional
 def send(
     tx: Transaction, me: str, other: str, shape: str, control: str | None, rated: bool, now: Moment
 ) -> None:
-    relations.require_friends(tx, me, other)
+    relations.hold_friendship(tx, me, other)
     if rated and not control:
         raise Illegal("A rated game needs a clock. Choose one, or make it casual.")
     earlier = sa.delete(_challenge).where(_challenge.c.from_id == me).returning(_challenge.c.to_id)
@@ -78,9 +85,14 @@ def accept(tx: Transaction, challenge_id: str, me: str, now: Moment) -> str:
     if row.game_id:
         return str(row.game_id)
     _require_open(row, now)
-    relations.require_friends(tx, me, row.from_id)
+    relations.hold_friendship(tx, me, row.from_id)
     game = actions.start_between(tx, (row.from_id, me), row.shape, row.control, row.is_rated, now)
     _close(tx, row, State.ACCEPTED, now, game.id)
+    # The two have their game now: neither still wants a second, with each other or a stranger.
+    crossed = (_challenge.c.from_id == me) & (_challenge.c.to_id == row.from_id)
+    tx.run(sa.delete(_challenge).where(crossed))
+    for player in sorted((me, row.from_id)):
+        ratings.leave_queue(tx, player)
     return game.id
 
 

@@ -54,29 +54,41 @@ def count_requests(tx: Transaction, me: str) -> int:
 
 
 @transactional
-def request(tx: Transaction, me: str, other: str) -> None:
-    """Asking someone who has already asked you makes you friends."""
+def request(tx: Transaction, me: str, other: str) -> Relation:
+    """What the two now are: asking someone who has already asked you makes you friends."""
     _begin(tx, me, other)
+    relations = _relations(tx, me)
+    if relations.get(other) is Relation.BLOCKED:
+        raise NotYours("You have blocked this player. Unblock them first.")
     if _is_blocked(tx, me, other):
         raise NotYours("You can't send this player a request.")
-    mine = [r for r in _relations(tx, me).values() if r in (Relation.FRIEND, Relation.ASKED)]
-    if len(mine) >= MOST_FRIENDS:
-        raise TooMany(f"You have {MOST_FRIENDS} friends and requests, which is the limit.")
+    _require_room(relations, other)
     low, high = sorted((me, other))
-    if not tx.insert_new(_friendship, low_id=low, high_id=high, asked_by=me, is_accepted=False):
-        _accept(tx, me, other)
+    if tx.insert_new(_friendship, low_id=low, high_id=high, asked_by=me, is_accepted=False):
+        return Relation.ASKED
+    return Relation.FRIEND if _accept(tx, me, other) else Relation.ASKED
 
 
 @transactional
 def accept(tx: Transaction, me: str, other: str) -> None:
     _begin(tx, me, other)
+    _require_room(_relations(tx, me), other)
     if not _accept(tx, me, other):
         raise WrongMoment("There is no request from this player to accept.")
 
 
 @transactional
+def decline(tx: Transaction, me: str, other: str) -> None:
+    """A button on an old page must not end a friendship that has begun since."""
+    _begin(tx, me, other)
+    if _relations(tx, me).get(other) is not Relation.ASKING:
+        raise WrongMoment("There is no request from this player to decline.")
+    _part(tx, me, other)
+
+
+@transactional
 def part(tx: Transaction, me: str, other: str) -> None:
-    """Decline or withdraw a request, or end a friendship."""
+    """Withdraw a request, or end a friendship."""
     _begin(tx, me, other)
     _part(tx, me, other)
 
@@ -93,8 +105,13 @@ def unblock(tx: Transaction, me: str, other: str) -> None:
     tx.run(sa.delete(_block).where(_block.c.account_id == me, _block.c.blocked_id == other))
 
 
-def require_friends(tx: Transaction, me: str, other: str) -> None:
+def hold_friendship(tx: Transaction, me: str, other: str) -> None:
+    """Require it, and keep it so until the transaction ends."""
     _begin(tx, me, other)
+    require_friends(tx, me, other)
+
+
+def require_friends(tx: Transaction, me: str, other: str) -> None:
     if not tx.run(sa.select(_friendship.c.is_accepted).where(_between(me, other))).scalar():
         raise NotYours("You can only challenge your friends.")
 
@@ -104,6 +121,12 @@ def _begin(tx: Transaction, me: str, other: str) -> None:
         raise Illegal("That is you. Choose another player.")
     # This locks both accounts, so a block and a request or challenge can't cross.
     news.announce(tx, me, other)
+
+
+def _require_room(relations: dict[str, Relation], other: str) -> None:
+    mine = {who for who, kind in relations.items() if kind in (Relation.FRIEND, Relation.ASKED)}
+    if len(mine - {other}) >= MOST_FRIENDS:
+        raise TooMany(f"You have {MOST_FRIENDS} friends and requests, which is the limit.")
 
 
 def _accept(tx: Transaction, me: str, other: str) -> bool:

@@ -1,6 +1,8 @@
 """Challenging a friend, and answering a challenge."""
 
-from flask import Blueprint, flash, render_template
+import re
+
+from flask import Blueprint, flash, render_template, request
 from flask.typing import ResponseReturnValue
 
 from dotgames.clock import CONTROLS_MS
@@ -18,8 +20,8 @@ blueprint = Blueprint("challenges", __name__, url_prefix="/challenges")
 
 @blueprint.get("/new")
 def form(problem: str | None = None) -> str:
-    require_account()
-    friend = accounts.by_name(forms.field("name"))
+    me, friend = require_account(), accounts.by_name(forms.field("name"))
+    challenges.require_allowed(me.id, friend.id)
     chosen = {name: forms.field(name) for name in ("shape", "clock", "rated")}
     return render_template("people/challenge.html", friend=friend, chosen=chosen, problem=problem)
 
@@ -56,4 +58,6 @@ def clear(challenge_id: str, action: str) -> ResponseReturnValue:
 
 
 def _stay() -> ResponseReturnValue:
-    return news.update() if is_htmx() else go_to("/friends")
+    """Without JavaScript, go back: the page may be a game whose clock is running."""
+    game = re.search(r"/duel/[A-Za-z0-9]+", request.referrer or "")
+    return news.update() if is_htmx() else go_to(game[0] if game else "/friends")

@@ -13,7 +13,7 @@ blueprint = Blueprint("friends", __name__, url_prefix="/friends")
 
 _CHANGES = {
     "accept": (relations.accept, "You and {} are now friends."),
-    "decline": (relations.part, "You declined the request from {}."),
+    "decline": (relations.decline, "You declined the request from {}."),
     "remove": (relations.part, "{} is no longer on your list."),
     "block": (
         relations.block,
@@ -37,7 +37,8 @@ def page() -> str:
 @blueprint.post("/request")
 def ask() -> ResponseReturnValue:
     me, other = require_account(), accounts.by_name(forms.field("name"))
-    relations.request(me.id, other.id)
+    if relations.request(me.id, other.id) is relations.Relation.FRIEND:
+        return _back(f"You and {other.name} are now friends.")
     return _back(f"You asked {other.name} to be friends.")
 
 
