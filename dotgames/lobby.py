@@ -17,7 +17,7 @@ from dotgames.refusals import WrongMoment
 LAPSE_MS = 30_000
 _SEEN_EVERY_MS = 2_000
 
-_engagement, _block = models.engagement, models.block
+_account, _engagement, _block = models.account, models.engagement, models.block
 _is_queued = _engagement.c.game_id.is_(None)
 _PLACES = sa.select(*(_engagement.c[name] for name in Place._fields)).where(_is_queued)
 
@@ -96,13 +96,19 @@ def _read_queue(tx: Transaction, now: Moment) -> tuple[list[Place], set[tuple[st
 
 @transactional
 def _start_game(tx: Transaction, first: Place, second: Place, now: Moment) -> None:
+    players = first.account_id, second.account_id
+    # Accounts are locked before places, as challenges and blocks do it, so that none can cross.
+    both = sa.select(_account.c.id).where(_account.c.id.in_(players)).order_by(_account.c.id)
+    tx.run(both.with_for_update(key_share=True)).all()
     for place in sorted((first, second)):
         is_unchanged = [_engagement.c[name] == value for name, value in place._asdict().items()]
         if not tx.run(sa.delete(_engagement).where(_is_queued, *is_unchanged)).rowcount:
             raise WrongMoment("That place in the queue has gone.")
+    is_blocked = _block.c.account_id.in_(players) & _block.c.blocked_id.in_(players)
+    if tx.run(sa.select(sa.exists().where(is_blocked))).scalar():
+        raise WrongMoment("One has just blocked the other.")
     wanted = {first.shape, second.shape} - {pairing.ANY_SHAPE}
     shape = wanted.pop() if wanted else secrets.choice(SHAPES)
-    players = first.account_id, second.account_id
     actions.start_between(tx, players, shape, first.control, True, now, QUEUE_PATIENCE_MS)
 
 

@@ -1,7 +1,7 @@
 """Who in the queue plays whom. Pure."""
 
+import heapq
 from collections.abc import Sequence, Set
-from itertools import islice
 from typing import NamedTuple
 
 ANY_SHAPE = "any"
@@ -26,22 +26,31 @@ def pair(
     """The closest ratings first. A gap must fit the window of whoever has waited longer."""
     queue = sorted(places, key=lambda place: (place.control, place.rating, place.since_ms))
     widest = max((place.window(now_ms) for place in queue), default=0)
-    candidates = []
-    for index, lower in enumerate(queue):
-        for upper in islice(queue, index + 1, None):
+    candidates: list[tuple[int, int, int, int]] = []  # gap, earliest arrival, both indexes
+    paired: set[int] = set()
+
+    def propose_next(low: int, after: int) -> None:
+        lower = queue[low]
+        for high in range(after + 1, len(queue)):
+            upper = queue[high]
             gap = upper.rating - lower.rating
             if upper.control != lower.control or gap > widest:
-                break
+                return
             fits = gap <= max(lower.window(now_ms), upper.window(now_ms))
-            if fits and _can_meet(lower, upper, blocks):
-                candidates.append((gap, min(lower.since_ms, upper.since_ms), lower, upper))
-                break
-    pairs: list[tuple[Place, Place]] = []
-    paired: set[Place] = set()
-    for _, _, lower, upper in sorted(candidates):
-        if paired.isdisjoint((lower, upper)):
-            paired.update((lower, upper))
-            pairs.append((lower, upper))
+            if fits and high not in paired and _can_meet(lower, upper, blocks):
+                heapq.heappush(candidates, (gap, min(lower.since_ms, upper.since_ms), low, high))
+                return
+
+    for index in range(len(queue)):
+        propose_next(index, index)
+    pairs = []
+    while candidates:
+        _, _, low, high = heapq.heappop(candidates)
+        if paired.isdisjoint((low, high)):
+            paired.update((low, high))
+            pairs.append((queue[low], queue[high]))
+        elif low not in paired:
+            propose_next(low, high)
     return pairs
 
 

@@ -7,9 +7,9 @@ import sqlalchemy as sa
 from dotgames import models
 from dotgames.clock import Moment
 from dotgames.database import Transaction
-from dotgames.games import actions, referee, store
+from dotgames.games import actions, referee
 from dotgames.games.referee import Seen
-from dotgames.games.state import GONE, Mode, with_entry
+from dotgames.games.state import GONE, Game, Mode, with_entry
 
 _game = models.game
 _SEATS = ((_game.c.green_id, _game.c.green_name), (_game.c.cream_id, _game.c.cream_name))
@@ -18,7 +18,7 @@ _SHARED = [str(Mode.INVITE), str(Mode.RANKED)]
 
 def hand_over(tx: Transaction, guest: str, account_id: str, name: str, now: Moment) -> None:
     """Give a guest's open games to an account, except any that it is playing in already."""
-    for before in actions.open_games(tx, guest, now):
+    for before in _every_open_game(tx, guest, now):
         if account_id in before.players:
             continue
         game = before
@@ -37,12 +37,9 @@ def relabel(tx: Transaction, player: str, name: str, new_id: str | None = None) 
 
 
 def resign_everywhere(tx: Transaction, player: str, now: Moment) -> None:
-    query = sa.select(_game).where(actions.is_open_game_of(player))
-    for stored in store.select(tx, query):
-        game = actions.load(tx, stored.id, now)
-        if not game.is_over:
-            resigned = referee.resign(game, referee.seat(game, player), Seen(None), now)
-            actions.save(tx, game, resigned, now)
+    for game in _every_open_game(tx, player, now):
+        resigned = referee.resign(game, referee.seat(game, player), Seen(None), now)
+        actions.save(tx, game, resigned, now)
 
 
 def vacate(tx: Transaction, player: str, now: Moment) -> None:
@@ -51,3 +48,9 @@ def vacate(tx: Transaction, player: str, now: Moment) -> None:
     for seat, _ in _SEATS:
         tx.run(sa.delete(_game).where(seat == player, _game.c.mode.not_in(_SHARED)))
     relabel(tx, player, "Former player", GONE)
+
+
+def _every_open_game(tx: Transaction, player: str, now: Moment) -> list[Game]:
+    query = sa.select(_game.c.id).where(actions.is_open_game_of(player))
+    games = [actions.load(tx, game_id, now) for game_id in tx.run(query).scalars().all()]
+    return [game for game in games if not game.is_over]

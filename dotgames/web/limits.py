@@ -16,6 +16,7 @@ BY_ADDRESS = {
     "google.callback": "120/minute",
     "setup.start": "240/minute",
     "play.rematch": "240/minute",
+    "ranked.play_a_bot_instead": "240/minute",
     "ranked.queue": "600/minute",
     "friends.ask": "600/minute",
     "challenges.send": "600/minute",

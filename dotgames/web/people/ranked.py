@@ -29,10 +29,11 @@ def page() -> ResponseReturnValue:
     if game_id:
         return go_to(f"/duel/{game_id}")
     counts = lobby.waiting_counts(moment)
+    if place is None and is_htmx():
+        flash("You are no longer in the queue.")
+        return go_to("/ranked")
     if place is None:
-        return (
-            go_to("/ranked") if is_htmx() else render_template("people/ranked.html", counts=counts)
-        )
+        return render_template("people/ranked.html", counts=counts)
     is_lonely = moment.wall_ms - place.since_ms >= LONELY_MS
     template = "people/_search.html" if is_htmx() else "people/waiting.html"
     return render_template(template, place=place, counts=counts, is_lonely=is_lonely)

@@ -74,7 +74,8 @@ def admit(issuer: str, subject: str, next_path: str) -> ResponseReturnValue:
 @blueprint.route("/signin/name", methods=["GET", "POST"])
 def choose_name() -> ResponseReturnValue:
     issuer, subject, when_ms = session.get("vouched", ("", "", 0))
-    if now().wall_ms - when_ms > NAMING_TIME_MS:
+    # Once the account exists, a copy of this cookie must not be a second way into it.
+    if now().wall_ms - when_ms > NAMING_TIME_MS or accounts.identify(issuer, subject):
         return identity.to_sign_in(_next_path())
     problem, status = None, 200
     if request.method == "POST":
