@@ -4,7 +4,7 @@ import argparse
 import importlib
 import sys
 
-BENCHMARKS = ("page_weight", "move_cost", "streams", "bot_load", "tournament")
+BENCHMARKS = ("page_weight", "move_cost", "streams", "bot_load", "players", "tournament")
 
 
 def main() -> int:
