@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 CONTROLS_MS = {"bullet": 60_000, "blitz": 180_000, "rapid": 300_000}
+DAY_MS = 86_400_000
 LAG_CREDIT_MS = 200
 
 
@@ -12,6 +13,11 @@ class Moment(NamedTuple):
 
     wall_ms: int  # UTC, for dates and for long waits
     play_ms: int  # passes only while the site is up, for everything that a player races against
+
+    @property
+    def day(self) -> int:
+        """Days since 1970-01-01 in UTC, which has no daylight saving."""
+        return self.wall_ms // DAY_MS
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import (
     BigInteger,
     Boolean,
+    CheckConstraint,
     Column,
     ForeignKey,
     Index,
@@ -58,6 +59,8 @@ game = Table(
     Column("opened", Text, nullable=False),  # JSON: [[shape, level], ...]
     Column("ratings", Text),  # JSON: [[rating, games], [rating, games]], as the game began
     Column("rating_changes", Text),  # JSON: [Green's, Cream's]
+    Column("day", Integer),
+    Column("perfect", Integer),
     Column("rematch_id", Id),
     Column("created_ms", BigInteger, nullable=False),
     Column("updated_ms", BigInteger, nullable=False),
@@ -195,4 +198,28 @@ challenge = Table(
     Column("state", Word, nullable=False),
     Column("game_id", Id),
     Column("until_ms", BigInteger, nullable=False, index=True),
+)
+
+puzzle = Table(
+    "puzzle",
+    db.metadata,
+    Column("day", Integer, primary_key=True, autoincrement=False),
+    Column("shape", Word, nullable=False),
+    Column("moves", Text, nullable=False),
+    Column("perfect", Integer, nullable=False),
+    Column("solution", Text, nullable=False),
+)
+
+# Its key and its check rule out a fourth attempt.
+daily_attempt = Table(
+    "daily_attempt",
+    db.metadata,
+    _account_id("account_id", primary_key=True),
+    Column("day", Integer, primary_key=True, index=True),
+    Column("number", Integer, primary_key=True),
+    Column("game_id", Id, nullable=False),
+    Column("score", Integer),  # null while it runs
+    Column("used_ms", Integer),
+    Column("is_best", Boolean, nullable=False, default=False),
+    CheckConstraint("number BETWEEN 1 AND 3", name="three_a_day"),
 )

@@ -14,7 +14,7 @@ from dotgames.duel import rules
 from dotgames.duel.hints import Hint
 from dotgames.duel.ladder import Rung
 from dotgames.duel.rules import Side
-from dotgames.games import offers, progress, ratings, referee, store
+from dotgames.games import offers, progress, ratings, referee, scores, store
 from dotgames.games.referee import Seen
 from dotgames.games.state import (
     BOT,
@@ -40,7 +40,14 @@ _OVERDUE = sa.select(_game.c.id).where(_game.c.deadline_ms <= sa.bindparam("now"
 
 @transactional
 def get(tx: Transaction, game_id: str, now: Moment) -> Game:
+    """For the server's own use. Whatever a player will be shown comes from `look_at`."""
     return load(tx, game_id, now)
+
+
+def look_at(game_id: str, player: str, now: Moment) -> Game:
+    game = get(game_id, now)
+    referee.require_visible(game, player, now)
+    return game
 
 
 def open_games(tx: Transaction, player: str, now: Moment) -> list[Game]:
@@ -138,9 +145,14 @@ def rematch(tx: Transaction, game_id: str, player: str, decline: bool, now: Mome
 
 
 def _start_rematch(tx: Transaction, game: Game, now: Moment) -> None:
-    same = {name: getattr(game, name) for name in ("control", "patience_ms", "level")}
-    position, players, names = rules.start(game.shape), swapped(game.players), swapped(game.names)
-    start(tx, game.mode, position, players, now, id=game.rematch_id, names=names, **same)
+    """Colours swap, unless the game began from a given position: then it is tried again."""
+    same = ["control", "patience_ms", "level"]
+    players, names = swapped(game.players), swapped(game.names)
+    if game.opening:
+        same += ["opening", "is_assisted", "day", "perfect"]
+        players, names = game.players, game.names
+    terms = {name: getattr(game, name) for name in same} | {"id": game.rematch_id, "names": names}
+    start(tx, game.mode, game.position.at(game.opening), players, now, **terms)
 
 
 def settle_deadlines(now: Moment) -> None:
@@ -232,6 +244,7 @@ def save(tx: Transaction, before: Game, after: Game, now: Moment) -> Game:
         return before
     if after.is_over and not before.is_over:
         after = ratings.record(tx, progress.record(tx, after))
+        scores.record(tx, after)
     after = replace(after, version=before.version + 1, updated_ms=now.wall_ms)
     store.update(tx, before, after)
     return after

@@ -5,8 +5,8 @@ from dataclasses import replace
 from dotgames.clock import Moment
 from dotgames.duel.rules import Side
 from dotgames.games import referee
-from dotgames.games.state import Event, Game, Offer, Reason
-from dotgames.refusals import WrongMoment
+from dotgames.games.state import Event, Game, Mode, Offer, Reason
+from dotgames.refusals import NotYours, WrongMoment
 
 MOST_OFFERS = 3  # of each kind, for each player in a game
 
@@ -26,6 +26,8 @@ def draw(game: Game, side: Side, decline: bool, now: Moment) -> Game:
 
 def rematch(game: Game, side: Side, decline: bool, rematch_id: str) -> Game:
     """Once it is agreed, the game points at `rematch_id`, which the caller must then start."""
+    if game.mode is Mode.DAILY:
+        raise NotYours("Start another attempt from the daily puzzle's page.")
     if not game.is_over:
         raise WrongMoment("Finish this game before asking for a rematch.")
     if not game.has_both_players:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dotgames.clock import Moment
 from dotgames.duel.hints import Hint
 from dotgames.duel.rules import SIDES, Side
-from dotgames.games.state import Event, Game, Reason, Status, with_entry
+from dotgames.games.state import Event, Game, Mode, Reason, Status, with_entry
 from dotgames.refusals import Malformed, NotYours, WrongMoment
 
 NO_PLY = "The form didn't say which turn it was for (ply). Please try again."
@@ -27,6 +27,12 @@ def seat(game: Game, player: str | None) -> Side:
     if not seats:
         raise NotYours("You have no seat in this game. You can watch it, but not play.")
     return seats[0] if len(seats) == 1 else game.position.turn
+
+
+def require_visible(game: Game, player: str | None, now: Moment) -> None:
+    is_secret = game.mode is Mode.DAILY and (not game.is_over or (game.day or 0) >= now.day)
+    if is_secret and not game.seats_of(player):
+        raise NotYours("Attempts at the daily puzzle are private until its day is over.")
 
 
 def settle(game: Game, now: Moment) -> Game:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, TypeVar
 
-from dotgames.clock import Clock
+from dotgames.clock import DAY_MS, Clock
 from dotgames.duel.hints import Hint
 from dotgames.duel.ladder import Rung
 from dotgames.duel.rules import SIDES, Position, Side
@@ -16,7 +16,7 @@ Pair = tuple[T, T]
 
 BOT = "bot"  # the player id in a bot's seat
 GONE = "gone"  # and in the seat of a deleted account
-DAY_MS = 86_400_000
+ATTEMPT_MS = 180_000
 INVITE_LIFE_MS = DAY_MS
 IDLE_LIFE_MS = 30 * DAY_MS
 # Time allowed for each first move. Friends may still be in their chat app.
@@ -29,6 +29,7 @@ class Mode(StrEnum):
     BOT = "bot"
     INVITE = "invite"
     RANKED = "ranked"
+    DAILY = "daily"
 
 
 class Status(StrEnum):
@@ -91,6 +92,8 @@ class Game:
     opened: tuple[Rung, ...] = ()  # what winning it unlocked
     ratings: Pair[Rating] | None = None  # as a rated game began
     rating_changes: Pair[int] | None = None
+    day: int | None = None  # of the puzzle, in an attempt or a practice game
+    perfect: int | None = None  # that puzzle's best score
     rematch_id: str | None = None
 
     @property
@@ -109,7 +112,12 @@ class Game:
     @property
     def has_begun(self) -> bool:
         """Both have moved: the clocks run, and the game will have a result."""
-        return self.position.ply - self.opening >= 2
+        return self.position.ply - self.opening >= 2 or self.mode is Mode.DAILY
+
+    @property
+    def opening_side(self) -> Side:
+        """Who was to move when the game started: in a puzzle, the player."""
+        return SIDES[self.opening % 2]
 
     @property
     def turn(self) -> Side | None:

@@ -96,6 +96,8 @@ def _to_row(game: Game) -> dict[str, Any]:
         "opened": _as_json(game.opened),
         "ratings": game.ratings and _as_json(game.ratings),
         "rating_changes": game.rating_changes and _as_json(game.rating_changes),
+        "day": game.day,
+        "perfect": game.perfect,
         "rematch_id": game.rematch_id,
         "created_ms": game.created_ms,
         "updated_ms": game.updated_ms,
@@ -129,6 +131,8 @@ def _from_row(values: Sequence[Any]) -> Game:
         opened=_rungs(row["opened"]),
         ratings=row["ratings"] and _ratings(row["ratings"]),
         rating_changes=row["rating_changes"] and tuple(json.loads(row["rating_changes"])),
+        day=row["day"],
+        perfect=row["perfect"],
         rematch_id=row["rematch_id"],
     )
 

@@ -51,6 +51,7 @@ def export(tx: Transaction, me: str) -> dict[str, Any]:
         "id mode shape level control status reason winner green_name cream_name moves created_ms"
     )
     block, change, login = models.block, models.rating_change, models.login
+    attempt = models.daily_attempt
     pending, asked = ~_friendship.c.is_accepted, _friendship.c.asked_by == me
     return {
         "account": rows(_account, own, _account.c.id == me)[0],
@@ -58,6 +59,9 @@ def export(tx: Transaction, me: str) -> dict[str, Any]:
         "bots_beaten": rows(_victory, "shape level", _victory.c.player_id == me),
         "games": rows(_game, played, (_game.c.green_id == me) | (_game.c.cream_id == me)),
         "rating_changes": rows(change, "game_id change rating", change.c.account_id == me),
+        "daily_attempts": rows(
+            attempt, "day number game_id score used_ms", attempt.c.account_id == me
+        ),
         "friends": friends(_friendship.c.is_accepted),
         "requests_sent": friends(pending, asked),
         "requests_received": friends(pending, ~asked),

@@ -6,7 +6,17 @@ from dotgames import database, names, paths, schema
 from dotgames.hub import Hub
 from dotgames.settings import Settings, load_settings
 from dotgames.timekeeper import Timekeeper
-from dotgames.web import assets, charts, errors, home, identity, limits, preferences, security
+from dotgames.web import (
+    assets,
+    charts,
+    daily,
+    errors,
+    home,
+    identity,
+    limits,
+    preferences,
+    security,
+)
 from dotgames.web.chain import play as chain
 from dotgames.web.duel import drawing, fragments, ladder, play, setup, stream
 from dotgames.web.people import account, challenges, friends, google, news, profiles, ranked, signin
@@ -14,7 +24,7 @@ from dotgames.worker import Worker
 
 _ROUTES = (
     *(home, preferences, chain),
-    *(setup, ladder, play, stream),
+    *(setup, ladder, play, stream, daily),
     *(signin, google, account, ranked, profiles, friends, challenges, news),
 )
 

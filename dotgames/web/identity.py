@@ -10,7 +10,7 @@ from flask import Flask, Response, current_app, g, redirect, request, session
 from flask.typing import ResponseReturnValue
 from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
 
-from dotgames.games.state import DAY_MS
+from dotgames.clock import DAY_MS
 from dotgames.players import accounts
 from dotgames.players.accounts import Account
 from dotgames.refusals import Unavailable

@@ -12,7 +12,8 @@ from pathlib import Path
 from flask import Flask
 
 from dotgames import hub, lobby
-from dotgames.duel import search
+from dotgames.daily import shelf
+from dotgames.duel import puzzles, search
 from dotgames.friends import challenges
 from dotgames.games import actions
 from dotgames.players import accounts
@@ -62,8 +63,9 @@ class Worker:
     def start(self) -> None:
         """Does nothing the second time. Under gevent the thread is a greenlet."""
         if self._starting.acquire(blocking=False):
-            threading.Thread(target=self._loop, name="worker", daemon=True).start()
             self._chores.start("compile", lambda: self.pool.run(search.warm_up, chore=True))
+            self._jobs.append(_Job(15, lambda: self._chores.start("puzzle", self.make_a_puzzle)))
+            threading.Thread(target=self._loop, name="worker", daemon=True).start()
 
     def stop(self) -> None:
         self._stopping.set()
@@ -76,6 +78,12 @@ class Worker:
                 job.run()
         for tasks in (self.bots.tasks, self._chores):
             tasks.join()
+
+    def make_a_puzzle(self) -> None:
+        """Today's if it is missing, or else tomorrow's."""
+        if (day := shelf.next_missing(self._time.now())) is not None:
+            secret = self._app.config["SETTINGS"].secret_key.encode()
+            shelf.add(self.pool.run(puzzles.generate, day, secret, chore=True))
 
     def _mark_present(self) -> None:
         """Whoever has a stream open is online."""

@@ -16,7 +16,7 @@ from flask import Flask
 from dotgames import models
 from dotgames.clock import Moment
 from dotgames.database import Transaction, transactional
-from dotgames.duel import bots
+from dotgames.duel import bots, puzzles
 from dotgames.games import actions
 from dotgames.games.referee import Seen
 from dotgames.games.state import BOT, Game
@@ -61,9 +61,10 @@ class BotPlayer:
             return
         assert game.level
         seed = zlib.crc32(f"{game.id} {game.position.ply}".encode())
+        choice = seed if game.day is None else puzzles.OPPONENT_SEED
         self._thinking.add(game.id)
         try:
-            dot = self._pool.run(bots.choose, game.position, game.level, seed)
+            dot = self._pool.run(bots.choose, game.position, game.level, choice)
         finally:
             self._thinking.discard(game.id)
         if with_pause:

@@ -72,6 +72,8 @@ def upgrade() -> None:
         sa.Column("opened", sa.Text(), nullable=False),
         sa.Column("ratings", sa.Text(), nullable=True),
         sa.Column("rating_changes", sa.Text(), nullable=True),
+        sa.Column("day", sa.Integer(), nullable=True),
+        sa.Column("perfect", sa.Integer(), nullable=True),
         sa.Column("rematch_id", sa.String(length=32), nullable=True),
         sa.Column("created_ms", sa.BigInteger(), nullable=False),
         sa.Column("updated_ms", sa.BigInteger(), nullable=False),
@@ -99,6 +101,15 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("play_ms", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_pulse")),
+    )
+    op.create_table(
+        "puzzle",
+        sa.Column("day", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("shape", sa.String(length=16), nullable=False),
+        sa.Column("moves", sa.Text(), nullable=False),
+        sa.Column("perfect", sa.Integer(), nullable=False),
+        sa.Column("solution", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("day", name=op.f("pk_puzzle")),
     )
     op.create_table(
         "rating_tally",
@@ -151,6 +162,27 @@ def upgrade() -> None:
     with op.batch_alter_table("challenge", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_challenge_to_id"), ["to_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_challenge_until_ms"), ["until_ms"], unique=False)
+
+    op.create_table(
+        "daily_attempt",
+        sa.Column("account_id", sa.String(length=32), nullable=False),
+        sa.Column("day", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("game_id", sa.String(length=32), nullable=False),
+        sa.Column("score", sa.Integer(), nullable=True),
+        sa.Column("used_ms", sa.Integer(), nullable=True),
+        sa.Column("is_best", sa.Boolean(), nullable=False),
+        sa.CheckConstraint("number BETWEEN 1 AND 3", name=op.f("ck_daily_attempt_three_a_day")),
+        sa.ForeignKeyConstraint(
+            ["account_id"],
+            ["account.id"],
+            name=op.f("fk_daily_attempt_account_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("account_id", "day", "number", name=op.f("pk_daily_attempt")),
+    )
+    with op.batch_alter_table("daily_attempt", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_daily_attempt_day"), ["day"], unique=False)
 
     op.create_table(
         "engagement",
@@ -237,6 +269,10 @@ def downgrade() -> None:
         batch_op.drop_index(batch_op.f("ix_engagement_game_id"))
 
     op.drop_table("engagement")
+    with op.batch_alter_table("daily_attempt", schema=None) as batch_op:
+        batch_op.drop_index(batch_op.f("ix_daily_attempt_day"))
+
+    op.drop_table("daily_attempt")
     with op.batch_alter_table("challenge", schema=None) as batch_op:
         batch_op.drop_index(batch_op.f("ix_challenge_until_ms"))
         batch_op.drop_index(batch_op.f("ix_challenge_to_id"))
@@ -248,6 +284,7 @@ def downgrade() -> None:
     op.drop_table("block")
     op.drop_table("victory")
     op.drop_table("rating_tally")
+    op.drop_table("puzzle")
     op.drop_table("pulse")
     with op.batch_alter_table("game", schema=None) as batch_op:
         batch_op.drop_index(batch_op.f("ix_game_status_created_ms"))

@@ -40,6 +40,9 @@ class Commentary:
             if None in game.players:
                 return "Invite expired" if game.reason is Reason.ABANDONMENT else "Invite cancelled"
             return "Game abandoned" if game.reason is Reason.ABANDONMENT else "Game aborted"
+        if game.perfect is not None:
+            short = game.perfect - self._position.scores[game.opening_side]
+            return f"{short} short of perfect" if short else "Perfect!"
         if winner is None:
             return "It’s a draw"
         return "You win!" if winner is self._own_side else f"{self.names[winner]} wins"
@@ -47,6 +50,8 @@ class Commentary:
     @property
     def kind(self) -> str:
         game = self._game
+        if game.day is not None:
+            return f"{'Puzzle' if game.mode is Mode.DAILY else 'Practice'}, {words.day(game.day)}"
         what = game.control.title() if game.control else _KINDS[game.mode]
         return f"{'Ranked ' if game.is_rated else ''}{what} on {game.shape.title()}"
 
@@ -63,6 +68,11 @@ class Commentary:
         game, (green, cream) = self._game, self._position.scores
         if game.status is Status.ABORTED:
             return self._why_aborted()
+        if game.perfect is not None:
+            cause = "Time ran out. " if game.reason is Reason.TIME else ""
+            side = game.opening_side
+            score = self._position.scores[side]
+            return f"{cause}{self.names[side]} scored {score} of a possible {game.perfect}."
         if game.winner is None:
             return (
                 "Agreed by both players." if game.reason is Reason.AGREEMENT else "Level on points."
@@ -103,7 +113,11 @@ class Commentary:
     def _advice(self) -> str:
         """A line of help until the mover has shown that they know the rule."""
         game, position = self._game, self._position
-        own_moves = position.history[position.turn :: 2]
+        own_moves = [
+            move for move in position.history[game.opening :] if move.side is position.turn
+        ]
+        if game.day is not None and position.ply == game.opening:
+            return f"You are {position.turn.colour.title()}. Finish with as many points as you can."
         if game.clock and not game.has_begun:
             within = words.duration(game.patience_ms // 1000)
             return f"Move within {within}. The clocks start once both have moved."
@@ -111,15 +125,15 @@ class Commentary:
             return "The board is full. Tap a dot on a dashed line to claim it."
         if position.waiting and not any(move.is_claim for move in own_moves):
             return "Tap any dot on a dashed line to take its points."
-        return "" if own_moves else "Tap an empty dot. Complete a line to score its length."
+        return (
+            ""
+            if own_moves or game.opening
+            else "Tap an empty dot. Complete a line to score its length."
+        )
 
     def _last_move_brief(self) -> str:
-        if not self._position.history:
-            return ""
-        move = self._position.history[-1]
-        claimed = move.scored if move.is_claim else None
-        what = f"claimed {claimed.name}" if claimed else f"played {move.dot.name}"
-        return f"{self.names[move.side]} {what}" + (f" for {move.points}" if move.points else "")
+        history = self._position.history
+        return words.move_brief(history[-1], self.names[history[-1].side]) if history else ""
 
     @property
     def offer_news(self) -> str:
@@ -140,6 +154,8 @@ class Commentary:
         """What a win over a bot did for the winner."""
         game = self._game
         if game.mode is not Mode.BOT or game.winner is None or game.winner is not self._own_side:
+            return ""
+        if game.opening:
             return ""
         if game.opened:
             return f"You opened {words.listing(map(str, game.opened))}."

@@ -7,6 +7,7 @@ from flask import Blueprint, current_app, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import generate_csrf
 
+from dotgames.daily import shelf
 from dotgames.duel import hints
 from dotgames.games import actions, referee
 from dotgames.games.referee import Seen
@@ -24,21 +25,21 @@ blueprint = Blueprint("play", __name__, url_prefix="/duel")
 
 @blueprint.get("/<game_id>")
 def page(game_id: str) -> str:
-    view = _view(actions.get(game_id, now()))
+    view = _view(_look_at(game_id))
     readout = questions.answer(view, forms.field("ask"))
     return _page(view, readout=readout, focus="typed" if readout else forms.field("focus"))
 
 
 @blueprint.get("/<game_id>.json")
 def summary(game_id: str) -> dict[str, Any]:
-    return _view(actions.get(game_id, now())).as_json()
+    return _view(_look_at(game_id)).as_json()
 
 
 @blueprint.post("/<game_id>/move")
 def move(game_id: str) -> ResponseReturnValue:
     typed = forms.field("typed")
     if question := typed and questions.recognise(typed):
-        return _read_out(actions.get(game_id, now()), question)
+        return _read_out(_look_at(game_id), question)
     game = actions.play(game_id, current_player(), typed or forms.field("move"), _seen(), now())
     return _show(game, focus="typed" if typed else "")
 
@@ -55,8 +56,9 @@ def undo(game_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/<game_id>/hint")
 def hint(game_id: str) -> ResponseReturnValue:
-    game, player = actions.get(game_id, now()), current_player()
+    game, player = _look_at(game_id), current_player()
     referee.allow_hint(game, referee.seat(game, player), _seen())
+    shelf.refuse_if_todays(game.position, now())
     advice = game.hint or worker().pool.run(hints.advise, game.position)
     searched = Seen(game.position.ply, game.fingerprint)
     return _show(actions.show_hint(game_id, player, searched, advice, now()), focus=advice.dot)
@@ -75,19 +77,19 @@ def draw(game_id: str) -> ResponseReturnValue:
 @blueprint.post("/<game_id>/rematch")
 def rematch(game_id: str) -> ResponseReturnValue:
     game = actions.rematch(game_id, current_player(), forms.flag("decline"), now())
-    return enter(actions.get(game.rematch_id, now())) if game.rematch_id else _show(game)
+    return enter(_look_at(game.rematch_id)) if game.rematch_id else _show(game)
 
 
 @blueprint.get("/<game_id>/next")
 def next_game(game_id: str) -> ResponseReturnValue:
-    game = actions.get(game_id, now())
+    game = _look_at(game_id)
     return go_to(f"/duel/{game.rematch_id or game.id}")
 
 
 @blueprint.get("/<game_id>/<any(move, undo, hint, resign, draw, rematch, join):_action>")
 def back_to_game(game_id: str, _action: str) -> ResponseReturnValue:
     """A refused post leaves its own address in the bar, and people open it again."""
-    return redirect(f"/duel/{actions.get(game_id, now()).id}", 303)
+    return redirect(f"/duel/{_look_at(game_id).id}", 303)
 
 
 @blueprint.errorhandler(Refusal)
@@ -96,7 +98,7 @@ def refuse_and_catch_up(refusal: Refusal) -> ResponseReturnValue:
     if request.method != "POST" or isinstance(refusal, Unknown | Unavailable):
         return errors.explain_refusal(refusal)
     try:
-        view = _view(actions.get((request.view_args or {})["game_id"], now()))
+        view = _view(_look_at((request.view_args or {})["game_id"]))
     except Refusal as other:
         return errors.explain_refusal(other)
     status = errors.status_of(refusal)
@@ -118,6 +120,10 @@ def _let_bot_reply(game: Game) -> None:
     if game.awaits_bot and not is_htmx():
         with suppress(Unavailable):  # the post itself has succeeded, and the worker will reply
             worker().bots.answer_now(game)
+
+
+def _look_at(game_id: str) -> Game:
+    return actions.look_at(game_id, current_player(), now())
 
 
 def _seen() -> Seen:

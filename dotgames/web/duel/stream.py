@@ -49,7 +49,7 @@ def wait(game_id: str) -> ResponseReturnValue:
 def _watch(game_id: str, *others: Topic) -> tuple[Watch, Game]:
     watch = hub.current().watch([Topic("game", game_id), *others])
     try:
-        game = actions.get(game_id, now())
+        game = actions.look_at(game_id, current_player(), now())
     except BaseException:
         watch.close()
         raise

@@ -37,7 +37,7 @@ class Controls(NamedTuple):
     draw: str | None  # offer, wait, offered or answer
     would_abort: bool
     resigner: str | None  # named only where one person holds both seats
-    opponent: str
+    opponent: str | None  # None where resigning keeps the points so far
 
 
 class GameView:
@@ -100,7 +100,7 @@ class GameView:
             draw=self.offer if game.has_begun or game.offered_by is not None else None,
             would_abort=not game.has_begun,
             resigner=names[side] if game.mode is Mode.HOTSEAT else None,
-            opponent=names[side.other],
+            opponent=None if game.mode is Mode.DAILY else names[side.other],
         )
 
     @property

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from dotgames.clock import CONTROLS_MS
+from dotgames.clock import CONTROLS_MS, DAY_MS
 from dotgames.duel.board import BOARDS, Dot, Line
 from dotgames.duel.rules import Move, Position, Side
 
@@ -50,6 +50,10 @@ def date(wall_ms: int) -> str:
     return f"{day.day} {day:%b %Y}"
 
 
+def day(number: int) -> str:
+    return date(number * DAY_MS)
+
+
 def line_name(line: Line) -> str:
     first, last = line.dots[0].name, line.dots[-1].name
     return f"corner {first}" if line.points == 1 else f"{line.direction} {first} to {last}"
@@ -71,6 +75,12 @@ def dot_label(dot: Dot, owner: Side | None, scores: Line | None, is_open: bool) 
     if owner is None:
         return f"{label}, place" + (f" and score {line_with_value(scores)}" if scores else "")
     return f"{label}, " + (f"claim {line_with_value(scores)}" if scores else "nothing to claim")
+
+
+def move_brief(move: Move, name: str) -> str:
+    claimed = move.scored if move.is_claim else None
+    what = f"claimed {claimed.name}" if claimed else f"played {move.dot.name}"
+    return f"{name} {what}" + (f" for {move.points}" if move.points else "")
 
 
 def move_told(move: Move, name: str) -> str:

@@ -1,0 +1,122 @@
+"""Makes each day's puzzle, and recognises it."""
+
+import functools
+import hmac
+import itertools
+import random
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dotgames.duel import bots, rules, search
+from dotgames.duel.board import SHAPES, Board
+from dotgames.duel.rules import Position
+
+EMPTY_DOTS = {"triangle": range(16, 19), "square": range(14, 17), "rectangle": range(14, 17)}
+GREED_COSTS = 2  # points, at least
+OPPONENT, OPPONENT_SEED = "impossible", 0  # perfect at these sizes, and the same for everyone
+
+_TELLING_EMPTY_DOTS = 8  # with fewer, ordinary games would often look like the puzzle
+_MOVES_AWAY = 3
+
+
+class Puzzle(NamedTuple):
+    day: int  # since 1970-01-01, in UTC
+    position: Position  # the player is the side to move
+    perfect: int  # the player's final score with best play
+    solution: tuple[str, ...]  # both sides' moves
+
+
+def shape_on(day: int) -> str:
+    return SHAPES[day % len(SHAPES)]
+
+
+def generate(day: int, secret: bytes) -> Puzzle:
+    rng = random.Random(hmac.digest(secret, f"puzzle {day}".encode(), "sha256"))
+    for position in _candidates(shape_on(day), rng):
+        perfect = best_score(position)
+        if 2 * perfect > position.board.total and not greed_reaches(
+            position, perfect - GREED_COSTS + 1
+        ):
+            return Puzzle(day, position, perfect, _solution(position))
+    raise AssertionError("the candidates never run out")
+
+
+def best_score(position: Position) -> int:
+    """The final score of the side to move, with best play on both sides."""
+    return (
+        position.scores[position.turn] + (position.points_open + search.solve(position).value) // 2
+    )
+
+
+def reply(position: Position) -> Position:
+    if position.is_over:
+        return position
+    return position.play(bots.choose(position, OPPONENT, OPPONENT_SEED))
+
+
+def greed_reaches(position: Position, target: int) -> bool:
+    """Can always taking the most points now reach `target`, with every tie broken luckily?"""
+    player, scoring = position.turn, position.scoring_dots()
+    most = max((line.points for line in scoring.values()), default=0)
+    greedy = [dot for dot, line in scoring.items() if line.points == most] or position.legal_moves()
+    # Every dot of a waiting line claims the same thing.
+    afters = {(after.coloured, after.waiting): after for after in map(position.play, greedy)}
+    for after in afters.values():
+        if position.board.total - best_score(after) < target:
+            continue
+        after = reply(after)
+        if after.scores[player] >= target or (not after.is_over and greed_reaches(after, target)):
+            return True
+    return False
+
+
+def _candidates(shape: str, rng: random.Random) -> Iterator[Position]:
+    """Positions from games between decent players who slip now and then."""
+    sizes = EMPTY_DOTS[shape]
+    while True:
+        position = rules.start(shape)
+        while position.empty.bit_count() >= sizes[0]:
+            # With something on offer, there is a temptation to resist.
+            if position.empty.bit_count() in sizes and position.scoring_dots():
+                yield position
+            level = "easy" if rng.random() < 0.3 else "medium"
+            position = position.play(bots.choose(position, level, rng.getrandbits(32)))
+
+
+def _solution(position: Position) -> tuple[str, ...]:
+    start = position.ply
+    while not position.is_over:
+        position = reply(position)
+    return position.moves[start:]
+
+
+def gives_away(puzzle: Position, game: Position) -> bool:
+    """Has `game` been at or near the puzzle, in any order of moves, turned or mirrored?
+
+    Only the empty dots are compared, since colours have no bearing on the best move.
+    """
+    if game.board is not puzzle.board:
+        return False
+    images = _images(puzzle.board, puzzle.empty)
+    counts = range(_TELLING_EMPTY_DOTS, puzzle.empty.bit_count() + _MOVES_AWAY + 1)
+    empty = game.board.full
+    for move in game.history:
+        empty &= ~move.dot.bit
+        if empty.bit_count() in counts and any(empty & image in (empty, image) for image in images):
+            return True
+    return False
+
+
+@functools.lru_cache(maxsize=4)
+def _images(board: Board, mask: int) -> set[int]:
+    """`mask` under each symmetry of the board."""
+    height, width = len(board.rows), len(board.rows[0])
+
+    def places(row: int, place: int) -> list[tuple[int, int]]:
+        if board.shape == "triangle":  # its three distances from the edges, in any order
+            return list(itertools.permutations((row, place, width - 1 - row - place), 2))
+        flips = list(itertools.product((row, height - 1 - row), (place, width - 1 - place)))
+        return flips + [(b, a) for a, b in flips if height == width]
+
+    orbits = [places(dot.row, board.rows[dot.row].index(dot)) for dot in board.dots_in(mask)]
+    return {sum(board.rows[r][p].bit for r, p in image) for image in zip(*orbits, strict=True)}

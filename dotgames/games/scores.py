@@ -1,0 +1,25 @@
+"""What a daily attempt scored. Always part of the game's own transaction."""
+
+import sqlalchemy as sa
+
+from dotgames import models
+from dotgames.database import Transaction
+from dotgames.games.state import ATTEMPT_MS, Game, Mode
+
+_attempt = models.daily_attempt
+
+
+def record(tx: Transaction, game: Game) -> None:
+    if game.mode is not Mode.DAILY or game.clock is None:
+        return
+    side = game.opening_side
+    used_ms = ATTEMPT_MS - (game.clock.banked_ms[side] or 0)
+    that_day = (_attempt.c.account_id == game.players[side]) & (_attempt.c.day == game.day)
+    score = game.position.scores[side]
+    # An earlier attempt wins a tie, so only a higher score takes its place.
+    best = tx.run(sa.select(_attempt.c.score).where(that_day, _attempt.c.is_best)).scalar()
+    is_best = best is None or score > best
+    if is_best:
+        tx.run(sa.update(_attempt).where(that_day).values(is_best=False))
+    update = sa.update(_attempt).where(that_day, _attempt.c.game_id == game.id)
+    tx.run(update.values(score=score, used_ms=used_ms, is_best=is_best))

@@ -1,0 +1,14 @@
+// Arrow keys step through a game, and the address bar follows the position.
+document.addEventListener("keydown", (event) => {
+  if (event.target.matches("input, textarea, select") || event.altKey || event.ctrlKey || event.metaKey) return;
+  const link = document.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key)}"]`);
+  if (!link) return;
+  event.preventDefault();
+  link.click();
+});
+document.addEventListener("htmx:after:swap", () => {
+  history.replaceState(null, "", document.getElementById("stepper").dataset.address);
+  const current = document.querySelector(".moves [aria-current]");
+  const list = current?.closest(".scroller");
+  list?.scrollBy(0, current.getBoundingClientRect().top - list.getBoundingClientRect().top - list.clientHeight / 2);
+});
