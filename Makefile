@@ -6,13 +6,19 @@ HOST = 127.0.0.1
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test lint bench
+.PHONY: run test test-browsers lint bench
 
 run: .venv/installed-run
 	@exec $(BIN)/dotgames serve --host "$(HOST)" --port "$(PORT)"
 
 test: lint .venv/installed-provider
 	$(BIN)/pytest -n auto --maxprocesses 4
+
+# Programs come from PATH, or from FIREFOX, GECKODRIVER, WEBKITDRIVER and XVFB.
+# SCREENSHOTS names a folder to keep pictures in.
+test-browsers: .venv/installed-dev
+	@$(BIN)/python -m tests.other_browsers.programs
+	SE_OFFLINE=true SE_AVOID_STATS=true $(BIN)/pytest -s tests/other_browsers/check_play.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -4,7 +4,16 @@ import argparse
 import importlib
 import sys
 
-BENCHMARKS = ("page_weight", "move_cost", "streams", "bot_load", "players", "tournament")
+BENCHMARKS = (
+    "page_weight",
+    "move_cost",
+    "streams",
+    "bot_load",
+    "waits",
+    "players",
+    "puzzles",
+    "tournament",
+)
 
 
 def main() -> int:

@@ -23,7 +23,7 @@ def run() -> bool:
 
 
 async def _measure(site: Site) -> bool:
-    challenger = await _unlocked_player(site)
+    challenger = await unlocked_player(site)
     games = await live_games.start_games(site.port, 100)
     for game in games:
         await game.follow()
@@ -41,7 +41,7 @@ async def _measure(site: Site) -> bool:
     return judge("other players' moves, p99", p99, 100, "ms")
 
 
-async def _unlocked_player(site: Site) -> Client:
+async def unlocked_player(site: Site) -> Client:
     player = await Client(site.port).arrive()
     await player.post("/duel", mode="hotseat", shape="triangle")
     with closing(sqlite3.connect(site.instance / DATABASE_FILE)) as database, database:

@@ -223,3 +223,12 @@ daily_attempt = Table(
     Column("is_best", Boolean, nullable=False, default=False),
     CheckConstraint("number BETWEEN 1 AND 3", name="three_a_day"),
 )
+
+analysis = Table(
+    "analysis",
+    db.metadata,
+    Column("game_id", Id, ForeignKey("game.id", ondelete="CASCADE"), primary_key=True),
+    Column("verdicts", Text, nullable=False),  # JSON: a duel.review.Verdict for each position
+    Column("asked_ms", BigInteger, index=True),  # null once it is complete
+    Column("leased_ms", BigInteger, nullable=False),
+)

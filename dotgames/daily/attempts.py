@@ -12,7 +12,7 @@ from dotgames.duel import puzzles
 from dotgames.duel.puzzles import Puzzle
 from dotgames.games import actions
 from dotgames.games.state import ATTEMPT_MS, BOT, Game, Mode, Pair, with_entry
-from dotgames.refusals import Unavailable, Unknown, WrongMoment
+from dotgames.refusals import NotYours, Unavailable, Unknown, WrongMoment
 
 MOST_ATTEMPTS = 3
 PAGE = 50
@@ -67,6 +67,14 @@ def start(tx: Transaction, account_id: str, now: Moment) -> Game:
     ):
         raise LostRace
     return game
+
+
+@transactional
+def refuse_while_running(tx: Transaction, account_id: str, day: int, now: Moment) -> None:
+    """An attempt can outlast its day, and its player must finish before seeing the answer."""
+    running = _running(_recent(tx, account_id, now))
+    if running and running.day == day:
+        raise NotYours("Your attempt at this puzzle is still running. Finish it first.")
 
 
 @transactional

@@ -59,10 +59,14 @@ def greed_reaches(position: Position, target: int) -> bool:
     player, scoring = position.turn, position.scoring_dots()
     most = max((line.points for line in scoring.values()), default=0)
     greedy = [dot for dot, line in scoring.items() if line.points == most] or position.legal_moves()
-    # Every dot of a waiting line claims the same thing.
-    afters = {(after.coloured, after.waiting): after for after in map(position.play, greedy)}
-    for after in afters.values():
-        if position.board.total - best_score(after) < target:
+    # Every dot of a waiting line leads to one board, which is solved once. Each is still followed,
+    # because the opponent's choice among equal replies depends on the dots that were named.
+    ceilings: dict[object, int] = {}
+    for after in map(position.play, greedy):
+        board = after.coloured, after.waiting
+        if board not in ceilings:
+            ceilings[board] = position.board.total - best_score(after)
+        if ceilings[board] < target:
             continue
         after = reply(after)
         if after.scores[player] >= target or (not after.is_over and greed_reaches(after, target)):

@@ -21,6 +21,7 @@ from dotgames.games.state import (
     FRIENDS_PATIENCE_MS,
     IDLE_LIFE_MS,
     INVITE_LIFE_MS,
+    ONE_SCREEN,
     Game,
     Mode,
     Pair,
@@ -152,6 +153,10 @@ def _start_rematch(tx: Transaction, game: Game, now: Moment) -> None:
         same += ["opening", "is_assisted", "day", "perfect"]
         players, names = game.players, game.names
     terms = {name: getattr(game, name) for name in same} | {"id": game.rematch_id, "names": names}
+    if game.level and game.is_assisted and not game.opening:
+        # Played on from an empty board, it may be against a bot that isn't open on this shape.
+        person = next(str(player) for player in players if player != BOT)
+        terms["is_assisted"] = not progress.is_open(tx, person, Rung(game.shape, game.level))
     start(tx, game.mode, game.position.at(game.opening), players, now, **terms)
 
 
@@ -196,7 +201,7 @@ def start(
     terms.setdefault("id", _new_id())
     if control := terms.get("control"):
         terms["clock"] = clock.for_control(control, now.play_ms)
-    if mode is not Mode.HOTSEAT:
+    if mode not in ONE_SCREEN:
         terms["names"] = _names(tx, players)
     if mode is Mode.RANKED:
         terms["ratings"] = ratings.of(tx, players)

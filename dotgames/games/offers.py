@@ -30,7 +30,7 @@ def rematch(game: Game, side: Side, decline: bool, rematch_id: str) -> Game:
         raise NotYours("Start another attempt from the daily puzzle's page.")
     if not game.is_over:
         raise WrongMoment("Finish this game before asking for a rematch.")
-    if not game.has_both_players:
+    if not game.has_both_players or game.mode is Mode.PASTED:
         raise WrongMoment("There is nobody here to play again. Start a new game instead.")
     if game.rematch_id and decline:
         raise WrongMoment("The rematch has already begun.")

@@ -22,8 +22,12 @@ def beaten(tx: Transaction, player: str) -> set[Rung]:
 beaten_by = transactional(beaten)
 
 
+def is_open(tx: Transaction, player: str, rung: Rung) -> bool:
+    return rung in ladder.open_rungs(beaten(tx, player))
+
+
 def require_open(tx: Transaction, player: str, rung: Rung) -> None:
-    if rung not in ladder.open_rungs(beaten(tx, player)):
+    if not is_open(tx, player, rung):
         raise NotYours(f"{rung} is still locked. Beat {ladder.key_to(rung)} to open it.")
 
 

@@ -9,7 +9,7 @@ from dotgames.clock import Moment
 from dotgames.database import Transaction
 from dotgames.games import actions, referee
 from dotgames.games.referee import Seen
-from dotgames.games.state import GONE, Game, Mode, with_entry
+from dotgames.games.state import GONE, ONE_SCREEN, Game, Mode, with_entry
 
 _game = models.game
 _SEATS = ((_game.c.green_id, _game.c.green_name), (_game.c.cream_id, _game.c.cream_name))
@@ -31,7 +31,9 @@ def hand_over(tx: Transaction, guest: str, account_id: str, name: str, now: Mome
 def relabel(tx: Transaction, player: str, name: str, new_id: str | None = None) -> None:
     """Each game keeps a copy of its players' names, so that showing it needs one row."""
     for seat, label in _SEATS:
-        update = sa.update(_game).where(seat == player, _game.c.mode != str(Mode.HOTSEAT))
+        update = sa.update(_game).where(
+            seat == player, _game.c.mode.not_in(list(map(str, ONE_SCREEN)))
+        )
         values = {seat: new_id or player, label: name, _game.c.version: _game.c.version + 1}
         tx.run(update.values(values))
 

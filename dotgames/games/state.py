@@ -30,6 +30,10 @@ class Mode(StrEnum):
     INVITE = "invite"
     RANKED = "ranked"
     DAILY = "daily"
+    PASTED = "pasted"  # brought in as text, only to be reviewed
+
+
+ONE_SCREEN = (Mode.HOTSEAT, Mode.PASTED)  # one player holds both seats
 
 
 class Status(StrEnum):
@@ -171,7 +175,7 @@ class Game:
     def name_of(self, side: Side) -> str:
         if self.level and self.players[side] == BOT:
             return f"{self.level.title()} bot"
-        return self.names[side] or (side.colour.title() if self.mode is Mode.HOTSEAT else "Guest")
+        return self.names[side] or (side.colour.title() if self.mode in ONE_SCREEN else "Guest")
 
 
 def with_entry(pair: Pair[T], side: Side, value: T) -> Pair[T]:

@@ -9,6 +9,7 @@ from dotgames.timekeeper import Timekeeper
 from dotgames.web import (
     assets,
     charts,
+    context,
     daily,
     errors,
     home,
@@ -18,13 +19,13 @@ from dotgames.web import (
     security,
 )
 from dotgames.web.chain import play as chain
-from dotgames.web.duel import drawing, fragments, ladder, play, setup, stream
+from dotgames.web.duel import drawing, fragments, ladder, play, review, setup, stream
 from dotgames.web.people import account, challenges, friends, google, news, profiles, ranked, signin
 from dotgames.worker import Worker
 
 _ROUTES = (
     *(home, preferences, chain),
-    *(setup, ladder, play, stream, daily),
+    *(setup, ladder, play, stream, review, daily),
     *(signin, google, account, ranked, profiles, friends, challenges, news),
 )
 
@@ -39,7 +40,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     )
     app.config["SETTINGS"] = settings
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.globals.update(names=names, charts=charts)
+    app.jinja_env.globals.update(names=names, charts=charts, site_address=context.origin)
 
     database.connect(app, settings.database_url)
     schema.upgrade(app)

@@ -62,7 +62,7 @@ def leaderboard() -> str:
 
 @blueprint.get("/<when>/solution")
 def solution(when: str) -> str:
-    puzzle = shelf.past(_day(when), now())
+    puzzle = _past(when)
     start = puzzle.position
     whole = rules.replay(start.board.shape, [*start.moves, *puzzle.solution])
     stepper = Stepper.asked_for(f"/daily/{iso_day(puzzle.day)}/solution", whole, start.ply)
@@ -71,7 +71,7 @@ def solution(when: str) -> str:
 
 @blueprint.post("/<when>/practice")
 def practise(when: str) -> ResponseReturnValue:
-    game = attempts.practise(shelf.past(_day(when), now()), current_player(), now())
+    game = attempts.practise(_past(when), current_player(), now())
     return go_to(f"/duel/{game.id}")
 
 
@@ -80,9 +80,16 @@ def iso_day(day: int) -> str:
     return date.fromordinal(_EPOCH + day).isoformat()
 
 
+def _past(when: str) -> puzzles.Puzzle:
+    puzzle = shelf.past(_day(when), now())
+    if account := current_account():
+        attempts.refuse_while_running(account.id, puzzle.day, now())
+    return puzzle
+
+
 def _day(text: str) -> int:
     try:
-        year, month, day = map(int, re.split(r"[-/.]", text[:12]))
+        year, month, day = map(int, re.split(r"[-/. ]+", text.strip()))
         return date(year, month, day).toordinal() - _EPOCH
     except (ValueError, OverflowError):
         raise Unknown(f"{quoted(text)} is not a date. Write one like 2026-12-25.") from None

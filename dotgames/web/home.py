@@ -1,11 +1,12 @@
 """The front page, and the health check."""
 
-from flask import Blueprint, render_template
+from flask import Blueprint, redirect, render_template
 from flask.typing import ResponseReturnValue
 
-from dotgames import database
+from dotgames import database, names
 from dotgames.duel import ladder, rules
 from dotgames.games import actions, progress
+from dotgames.web import assets
 from dotgames.web.context import now
 from dotgames.web.duel.view import GameView
 from dotgames.web.identity import current_player
@@ -22,8 +23,34 @@ def front_page() -> str:
     resumable = [GameView(game, player, moment) for game in actions.unfinished(player, moment)]
     challenge = ladder.next_challenge(progress.beaten_by(player))
     return render_template(
-        "home/index.html", resumable=resumable, poster=_POSTER, challenge=challenge
+        "home/index.html",
+        resumable=resumable,
+        poster=_POSTER,
+        challenge=challenge,
+        is_newcomer=not resumable and challenge == ladder.RUNGS[0],
     )
+
+
+@blueprint.get("/manifest.webmanifest")
+def manifest() -> ResponseReturnValue:
+    icons = [
+        {
+            "src": assets.address(f"icon-{size}.png"),
+            "sizes": f"{size}x{size}",
+            "type": "image/png",
+            "purpose": "any maskable",
+        }
+        for size in (192, 512)
+    ]
+    look = {"display": "standalone", "background_color": "#f4eee1", "theme_color": "#21414f"}
+    about = {"name": names.SITE, "short_name": names.SITE, "start_url": "/", "icons": icons}
+    headers = {"Content-Type": "application/manifest+json", "Cache-Control": "max-age=86400"}
+    return about | look, headers
+
+
+@blueprint.get("/favicon.ico")
+def favicon() -> ResponseReturnValue:
+    return redirect(assets.address("icon-192.png"))
 
 
 @blueprint.get("/healthz")

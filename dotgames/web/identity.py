@@ -18,6 +18,8 @@ from dotgames.web.context import is_htmx, timekeeper
 from dotgames.web.sessions import RememberedSessions
 
 COOKIE_LIFE = timedelta(days=400)  # the most that browsers allow
+# Browsers fetch the manifest without cookies, so a new one in reply must never be sent.
+_NOT_PAGES = ("static", "home.health", "home.manifest", "home.favicon", None)
 _SEEN_EVERY_MS = 45_000
 _FORMS_ARE_ON = {"/account": "/settings", "/challenges": "/friends", "/signin": "/"}
 
@@ -118,7 +120,7 @@ def _greet() -> None:
     """Give a new visitor an id, and renew a known one's cookie once a day."""
     # Only a page may do this. A post from another site arrives without the cookie, and a new
     # one in reply would replace the player's identity.
-    if request.method == "POST" or request.endpoint in ("static", "home.health", None):
+    if request.method == "POST" or request.endpoint in _NOT_PAGES:
         return
     _renew_cookie()
     account, now_ms = _viewer(), timekeeper().wall_ms()

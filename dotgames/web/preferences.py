@@ -2,7 +2,7 @@
 
 from urllib.parse import parse_qsl, urlencode
 
-from flask import Blueprint, make_response, render_template, request
+from flask import Blueprint, flash, make_response, render_template, request
 from flask.typing import ResponseReturnValue
 
 from dotgames.web import forms
@@ -12,7 +12,13 @@ from dotgames.web.identity import set_lasting_cookie
 blueprint = Blueprint("preferences", __name__)
 
 COOKIE = "dotgames_look"
-CHOICES = {"coordinates": ("off", "on")}  # the first of each is the default
+CHOICES = {  # the first of each is the default
+    "theme": ("system", "light", "dark"),
+    "contrast": ("normal", "high"),
+    "coordinates": ("off", "on"),
+    "sound": ("off", "on"),
+    "tutorial": ("offered", "declined"),
+}
 
 
 @blueprint.app_template_global("preferences")
@@ -32,6 +38,8 @@ def page() -> str:
 @blueprint.post("/settings")
 def save() -> ResponseReturnValue:
     chosen = {name: forms.choice(name, CHOICES[name], was) for name, was in current().items()}
+    if forms.field("next") == "/settings":
+        flash("Your settings have been saved.")
     response = make_response(go_to(forms.local_path(forms.field("next"))))
     set_lasting_cookie(response, COOKIE, urlencode(chosen))
     return response

@@ -18,6 +18,7 @@ from dotgames.friends import challenges
 from dotgames.games import actions
 from dotgames.players import accounts
 from dotgames.timekeeper import Timekeeper
+from dotgames.worker import analyst
 from dotgames.worker.bot_player import BotPlayer
 from dotgames.worker.pool import Pool
 from dotgames.worker.relay import Relay, in_batches
@@ -51,6 +52,7 @@ class Worker:
             _Job(1, lambda: challenges.expire(self._time.now())),
             _Job(10, lambda: lobby.drop_lapsed(self._time.now())),
             _Job(30, self._mark_present),
+            _Job(0.4, lambda: self._chores.start("review", self._analyse)),
             _Job(1, self.pool.retire),
             _Job(60, lambda: actions.settle_forgotten(self._time.now())),
         ]
@@ -84,6 +86,9 @@ class Worker:
         if (day := shelf.next_missing(self._time.now())) is not None:
             secret = self._app.config["SETTINGS"].secret_key.encode()
             shelf.add(self.pool.run(puzzles.generate, day, secret, chore=True))
+
+    def _analyse(self) -> None:
+        analyst.analyse_next(self.pool, self._time.now)
 
     def _mark_present(self) -> None:
         """Whoever has a stream open is online."""

@@ -6,9 +6,16 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   link.click();
 });
-document.addEventListener("htmx:after:swap", () => {
-  history.replaceState(null, "", document.getElementById("stepper").dataset.address);
+
+let shown;
+function follow() {
+  const { address } = document.getElementById("stepper").dataset;
+  if (address === shown) return;
+  if (shown) history.replaceState(null, "", address);
+  shown = address;
   const current = document.querySelector(".moves [aria-current]");
   const list = current?.closest(".scroller");
   list?.scrollBy(0, current.getBoundingClientRect().top - list.getBoundingClientRect().top - list.clientHeight / 2);
-});
+}
+document.addEventListener("htmx:after:swap", follow);
+follow();

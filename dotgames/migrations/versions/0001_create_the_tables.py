@@ -125,6 +125,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("player_id", "shape", "level", name=op.f("pk_victory")),
     )
     op.create_table(
+        "analysis",
+        sa.Column("game_id", sa.String(length=32), nullable=False),
+        sa.Column("verdicts", sa.Text(), nullable=False),
+        sa.Column("asked_ms", sa.BigInteger(), nullable=True),
+        sa.Column("leased_ms", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["game_id"], ["game.id"], name=op.f("fk_analysis_game_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("game_id", name=op.f("pk_analysis")),
+    )
+    with op.batch_alter_table("analysis", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_analysis_asked_ms"), ["asked_ms"], unique=False)
+
+    op.create_table(
         "block",
         sa.Column("account_id", sa.String(length=32), nullable=False),
         sa.Column("blocked_id", sa.String(length=32), nullable=False),
@@ -282,6 +296,10 @@ def downgrade() -> None:
         batch_op.drop_index(batch_op.f("ix_block_blocked_id"))
 
     op.drop_table("block")
+    with op.batch_alter_table("analysis", schema=None) as batch_op:
+        batch_op.drop_index(batch_op.f("ix_analysis_asked_ms"))
+
+    op.drop_table("analysis")
     op.drop_table("victory")
     op.drop_table("rating_tally")
     op.drop_table("puzzle")

@@ -9,6 +9,7 @@ _KINDS = {
     Mode.BOT: "Bot game",
     Mode.INVITE: "Friendly game",
     Mode.RANKED: "Ranked",
+    Mode.PASTED: "Pasted game",
 }
 
 

@@ -11,7 +11,7 @@ from dotgames.daily import shelf
 from dotgames.duel import hints
 from dotgames.games import actions, referee
 from dotgames.games.referee import Seen
-from dotgames.games.state import Game
+from dotgames.games.state import Game, Mode
 from dotgames.refusals import Refusal, Unavailable, Unknown
 from dotgames.web import errors, forms
 from dotgames.web.context import go_to, is_htmx, now, origin, worker
@@ -24,8 +24,10 @@ blueprint = Blueprint("play", __name__, url_prefix="/duel")
 
 
 @blueprint.get("/<game_id>")
-def page(game_id: str) -> str:
+def page(game_id: str) -> ResponseReturnValue:
     view = _view(_look_at(game_id))
+    if view.game.mode is Mode.PASTED:
+        return redirect(f"{view.path}/review", 303)
     readout = questions.answer(view, forms.field("ask"))
     return _page(view, readout=readout, focus="typed" if readout else forms.field("focus"))
 

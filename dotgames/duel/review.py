@@ -1,0 +1,77 @@
+"""Judging a finished game: who was heading for a win after each move, and what was thrown away."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dotgames.duel import bots, search
+from dotgames.duel.rules import SIDES, Position, Side
+
+NODES = 250_000
+MARKED_FOR_EACH_SIDE = 3
+_LEAST_ESTIMATED_LOSS = 2  # an estimate can be a point out
+
+
+class Verdict(NamedTuple):
+    seen_now: int  # Green's final margin, with best play from here
+    best: str | None
+    is_exact: bool
+    # The same, as seen after that move. An estimate flatters whoever is to move, so only
+    # estimates with the same side to move can be compared.
+    seen_after_best: int
+
+    @property
+    def lead(self) -> int:
+        return round((self.seen_now + self.seen_after_best) / 2)
+
+
+class Loss(NamedTuple):
+    ply: int  # the number of the move
+    side: Side
+    points: int  # off the mover's final score
+    better: str
+    is_exact: bool
+
+
+def judge(position: Position) -> Verdict:
+    lead, best, is_exact = _search(position)
+    after_best = lead if is_exact or best is None else _search(position.play(best))[0]
+    return Verdict(lead, best, is_exact, after_best)
+
+
+def _search(position: Position) -> tuple[int, str | None, bool]:
+    green, cream = position.scores
+    if position.is_over:
+        return green - cream, None, True
+    is_small = position.empty.bit_count() <= bots.PERFECT_FROM[position.board.shape]
+    value, best, is_exact = search.analyse(position, search.SOLVE_NODES if is_small else NODES)
+    return green - cream + value * _sign(position.turn), best, is_exact
+
+
+def losses(game: Position, verdicts: Sequence[Verdict]) -> dict[int, Loss]:
+    """Every move judged so far that cost something, by its number."""
+    found = {}
+    for ply, (move, before, after) in enumerate(
+        zip(game.history, verdicts, verdicts[1:], strict=False), 1
+    ):
+        # A point given away comes off one score and onto the other.
+        points = (before.seen_after_best - after.seen_now) * _sign(move.side) // 2
+        is_exact = before.is_exact and after.is_exact
+        if before.best not in (None, move.dot.name) and points >= (
+            1 if is_exact else _LEAST_ESTIMATED_LOSS
+        ):
+            found[ply] = Loss(ply, move.side, points, str(before.best), is_exact)
+    return found
+
+
+def worst(all_losses: dict[int, Loss]) -> list[Loss]:
+    """Each side's costliest moves, in the order they were played."""
+    by_cost = sorted(all_losses.values(), key=lambda loss: -loss.points)
+    return sorted(
+        loss
+        for side in SIDES
+        for loss in [x for x in by_cost if x.side is side][:MARKED_FOR_EACH_SIDE]
+    )
+
+
+def _sign(side: Side) -> int:
+    return 1 if side is Side.GREEN else -1

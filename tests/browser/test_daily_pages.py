@@ -1,0 +1,70 @@
+"""The daily puzzle in a browser. The server runs in this process, so that time can be moved."""
+
+import threading
+
+import pytest
+from playwright.sync_api import expect
+from werkzeug.serving import make_server
+
+from dotgames.clock import DAY_MS
+from dotgames.daily import shelf
+from tests.browser.duel_page import PHONE, DuelPage, _post
+from tests.support.axe import assert_accessible
+from tests.support.daily import any_puzzle
+
+TODAY = 20833  # on fake time
+
+
+@pytest.fixture
+def page(app, fake_time, new_page):
+    with app.app_context():
+        for day in (TODAY - 1, TODAY, TODAY + 1):
+            shelf.add(any_puzzle(day))
+    site = make_server("127.0.0.1", 0, app, threaded=True)
+    threading.Thread(target=site.serve_forever, args=[0.01], daemon=True).start()
+    page = new_page(base_url=f"http://127.0.0.1:{site.port}", **PHONE)
+    yield page
+    page.close()
+    site.shutdown()
+    site.server_close()
+
+
+def assert_well_made(page):
+    assert_accessible(page)
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], page.url
+
+
+def test_an_attempt_is_scored_and_a_page_left_overnight_offers_the_new_puzzle(page, fake_time):
+    _post(page, "/signin/local", {"name": "W" * 20})
+    page.goto("/daily")
+    page.get_by_role("button", name="Start attempt 1 of 3").click()
+    duel, puzzle = DuelPage.shown_in(page), any_puzzle(TODAY)
+    page.locator(f'#game button[value="{puzzle.solution[0]}"]').click()
+    expect(page.locator("#game")).to_have_attribute("data-ply", str(puzzle.position.ply + 1))
+    assert_well_made(page)
+    _post(page, f"{duel.path}/resign", {})
+    expect(duel.result).to_contain_text("short of perfect")
+
+    fake_time.step_wall(DAY_MS * 2 // 3 - 30_000)
+    page.get_by_role("link", name="Results and attempts").click()
+    expect(page.locator("#start")).to_have_text("Start attempt 2 of 3")
+    expect(page.locator("tr.own")).to_be_visible()
+    assert_well_made(page)
+    fake_time.step_wall(60_000)
+    expect(page.locator("#start")).to_have_text("Start attempt 1 of 3")
+    expect(page.locator("#share")).to_have_count(0)
+    page.locator("#start").click()
+    assert DuelPage.shown_in(page).path != duel.path
+
+
+def test_yesterdays_solution_is_stepped_through_by_keys(page):
+    puzzle = any_puzzle(TODAY - 1)
+    first, last = puzzle.position.ply, puzzle.position.ply + len(puzzle.solution)
+    page.goto("/daily")
+    page.get_by_role("link", name="Solution").click()
+    page.wait_for_load_state()
+    steps = ("ArrowRight", first + 1), ("End", last), ("ArrowLeft", last - 1), ("Home", first)
+    for key, ply in steps:
+        page.keyboard.press(key)
+        expect(page.locator("#stepper")).to_have_attribute("data-ply", str(ply))
+    assert_well_made(page)

@@ -1,0 +1,115 @@
+"""One visitor's browser, with the waiting that Selenium leaves to its caller."""
+
+import os
+from pathlib import Path
+
+from selenium.common import exceptions
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
+
+PHONE, DESKTOP = (360, 640), (1280, 800)
+_MID_SWAP = (exceptions.NoSuchElementException, exceptions.StaleElementReferenceException)
+_RECORD_FAULTS = """
+    window.faults = [];
+    addEventListener("error", event => faults.push(event.message));
+    addEventListener("unhandledrejection", event => faults.push(String(event.reason)));
+    addEventListener("securitypolicyviolation", event => faults.push(event.violatedDirective));
+"""
+
+
+class Window:
+    def __init__(self, driver, engine, site):
+        self.driver, self.engine, self.site = driver, engine, site
+        self.run = driver.execute_script
+
+    def until(self, condition, wanted):
+        wait = WebDriverWait(self.driver, 20, 0.05, _MID_SWAP)
+        return wait.until(lambda _: condition(), f"{self.engine} never showed {wanted}")
+
+    def find(self, selector, by=By.CSS_SELECTOR):
+        def visible():
+            found = self.driver.find_elements(by, selector)
+            return next((element for element in found if element.is_displayed()), None)
+
+        return self.until(visible, selector)
+
+    def texts(self, selector):
+        script = "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)"
+        return [" ".join(text.split()) for text in self.run(script, selector)]
+
+    def says(self, selector, text):
+        self.until(lambda: text in " ".join(self.texts(selector)), f"'{text}' in {selector}")
+
+    def open(self, path):
+        self.driver.get(self.site + path)
+
+    def watch_for_faults(self):
+        self.until(lambda: self.run("return document.readyState") == "complete", "a whole page")
+        self.run(_RECORD_FAULTS)
+
+    @property
+    def faults(self):
+        """Script errors and CSP violations; None if the page has been loaded anew since."""
+        return self.run("return window.faults")
+
+    def press(self, name):
+        """Some buttons ignore taps for a moment after they appear."""
+
+        def pressed():
+            button = self.find(f'//button[normalize-space()="{name}"]', By.XPATH)
+            if armed := button.value_of_css_property("pointer-events") == "auto":
+                button.click()
+            return armed
+
+        self.until(pressed, f"'{name}' ready to press")
+
+    def start_duel(self, button, **choices):
+        self.open("/duel")
+        for name, value in choices.items():
+            self.find(f'label:has([name="{name}"][value="{value}"])').click()
+        self.press(button)
+        self.find("#game")
+        self.watch_for_faults()
+
+    def wait_for_ply(self, ply):
+        self.find(f'#game[data-ply="{ply}"]')
+
+    def tap(self, *dots):
+        for ply, dot in enumerate(dots, len(self.moves) + 1):
+            self.find(f"#dot-{dot}").click()
+            self.wait_for_ply(ply)
+
+    def type(self, move):
+        self.find("#typed").send_keys(move, Keys.ENTER)
+
+    @property
+    def moves(self):
+        return [text.split()[0] for text in self.texts("#moves li")]
+
+    def hold(self, dots):
+        first, *rest = [self.find(f"#dot-{dot}") for dot in dots.split()]
+        mouse = ActionChains(self.driver, duration=50).click_and_hold(first)
+        for dot in rest:
+            mouse.move_to_element(dot)
+        mouse.perform()
+
+    def let_go(self):
+        ActionChains(self.driver).release().perform()
+
+    def resize(self, width, height):
+        if self.engine == "firefox":
+            self.driver.browsing_context.set_viewport(
+                context=self.driver.current_window_handle,
+                viewport={"width": width, "height": height},
+            )
+        else:
+            frame = self.run("return [outerWidth - innerWidth, outerHeight - innerHeight]")
+            self.driver.set_window_size(width + frame[0], height + frame[1])
+        self.until(lambda: self.run("return innerWidth") == width, f"a page {width} px wide")
+
+    def photograph(self, name):
+        if folder := os.environ.get("SCREENSHOTS"):
+            Path(folder).mkdir(parents=True, exist_ok=True)
+            file = f"{self.engine}-{name}-{self.run('return innerWidth')}.png"
+            Path(folder, file).write_bytes(self.driver.get_screenshot_as_png())
