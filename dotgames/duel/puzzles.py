@@ -17,6 +17,7 @@ OPPONENT, OPPONENT_SEED = "impossible", 0  # perfect at these sizes, and the sam
 
 _TELLING_EMPTY_DOTS = 8  # with fewer, ordinary games would often look like the puzzle
 _MOVES_AWAY = 3
+_QUICK_LOOK_NODES = 20_000
 
 
 class Puzzle(NamedTuple):
@@ -32,7 +33,7 @@ def shape_on(day: int) -> str:
 
 def generate(day: int, secret: bytes) -> Puzzle:
     rng = random.Random(hmac.digest(secret, f"puzzle {day}".encode(), "sha256"))
-    for position in _candidates(shape_on(day), rng):
+    for position in filter(_looks_promising, _candidates(shape_on(day), rng)):
         perfect = best_score(position)
         if 2 * perfect > position.board.total and not greed_reaches(
             position, perfect - GREED_COSTS + 1
@@ -80,11 +81,20 @@ def _candidates(shape: str, rng: random.Random) -> Iterator[Position]:
     while True:
         position = rules.start(shape)
         while position.empty.bit_count() >= sizes[0]:
-            # With something on offer, there is a temptation to resist.
-            if position.empty.bit_count() in sizes and position.scoring_dots():
+            if position.empty.bit_count() in sizes:
                 yield position
             level = "easy" if rng.random() < 0.3 else "medium"
             position = position.play(bots.choose(position, level, rng.getrandbits(32)))
+
+
+def _looks_promising(position: Position) -> bool:
+    """Does a quick look find a win that passes up the most on offer? It saves many proofs."""
+    on_offer = max((line.points for line in position.scoring_dots().values()), default=0)
+    if not on_offer:
+        return False
+    guess = search.analyse(position, _QUICK_LOOK_NODES)
+    lead = position.scores[position.turn] - position.scores[position.turn.other]
+    return lead + guess.value > 0 and position.play(guess.move).history[-1].points < on_offer
 
 
 def _solution(position: Position) -> tuple[str, ...]:

@@ -168,12 +168,12 @@ def test_each_players_best_is_ranked_by_score_then_attempt_then_time(puzzle, vis
             resign(player, path)
         return player
 
-    play("Second try", (0, 0), (8, 0))
+    play("Second-try", (0, 0), (8, 0))
     play("Lowest", (0, 0))
     play("Dawdler", (8, 4), (8, 0), (0, 0))
     play("Quick", (8, 2))
     reader = play("Top", (0, 0), (0, 0), (20, 9))
-    order = [("Top", "3"), ("Quick", "1"), ("Dawdler", "1"), ("Second try", "2"), ("Lowest", "1")]
+    order = [("Top", "3"), ("Quick", "1"), ("Dawdler", "1"), ("Second-try", "2"), ("Lowest", "1")]
     assert [(name, number) for name, _, number in standings(reader)] == order
 
 
@@ -214,7 +214,7 @@ def test_the_picture_on_the_daily_page_owes_nothing_to_the_puzzle(app, fake_time
     guest = visitor()
 
     def dots():
-        return [element.attributes for element in guest.page("/daily").one("section").all()][:200]
+        return [element.attributes for element in guest.page("/daily").one("section").all()]
 
     before = dots()
     stock(app, TODAY)
