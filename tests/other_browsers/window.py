@@ -10,6 +10,10 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 PHONE, DESKTOP = (360, 640), (1280, 800)
 _MID_SWAP = (exceptions.NoSuchElementException, exceptions.StaleElementReferenceException)
+_BUTTON_SHOWING = """
+    return [...document.querySelectorAll("button")].find(
+        button => button.checkVisibility() && button.innerText.trim() === arguments[0]);
+"""
 _RECORD_FAULTS = """
     window.faults = [];
     addEventListener("error", event => faults.push(event.message));
@@ -27,9 +31,9 @@ class Window:
         wait = WebDriverWait(self.driver, 20, 0.05, _MID_SWAP)
         return wait.until(lambda _: condition(), f"{self.engine} never showed {wanted}")
 
-    def find(self, selector, by=By.CSS_SELECTOR):
+    def find(self, selector):
         def visible():
-            found = self.driver.find_elements(by, selector)
+            found = self.driver.find_elements(By.CSS_SELECTOR, selector)
             return next((element for element in found if element.is_displayed()), None)
 
         return self.until(visible, selector)
@@ -57,8 +61,8 @@ class Window:
         """Some buttons ignore taps for a moment after they appear."""
 
         def pressed():
-            button = self.find(f'//button[normalize-space()="{name}"]', By.XPATH)
-            if armed := button.value_of_css_property("pointer-events") == "auto":
+            button = self.run(_BUTTON_SHOWING, name)
+            if armed := button and button.value_of_css_property("pointer-events") == "auto":
                 button.click()
             return armed
 
