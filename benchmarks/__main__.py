@@ -10,6 +10,8 @@ BENCHMARKS = (
     "streams",
     "bot_load",
     "waits",
+    "throughput",
+    "soak",
     "players",
     "puzzles",
     "tournament",

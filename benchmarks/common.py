@@ -17,9 +17,11 @@ from dotgames.web import create_app
 def scratch_app() -> Iterator[Flask]:
     """The real app, on a SQLite file of its own."""
     with tempfile.TemporaryDirectory(prefix="dotgames-bench-") as folder:
-        yield create_app(
+        app = create_app(
             load_settings({"DOTGAMES_INSTANCE": folder, "DOTGAMES_RATE_LIMITS": "off"})
         )
+        app.config["RUN_WORKER"] = False
+        yield app
 
 
 def token_in(page: str) -> str:

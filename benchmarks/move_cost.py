@@ -6,6 +6,7 @@ import time
 
 from flask import Flask
 
+from benchmarks import history
 from benchmarks.common import judge, random_game, scratch_app, token_in
 from dotgames.duel.board import SHAPES
 
@@ -15,11 +16,21 @@ _WARM_UP_MOVES = 400
 
 
 def run() -> bool:
+    ratios = {stored: _ratio(stored) for stored in (history.USUAL, history.TENFOLD)}
+    verdicts = [
+        judge(f"move ÷ bare route, {n:,} games stored", ratio, BUDGET, "×")
+        for n, ratio in ratios.items()
+    ]
+    return all(verdicts)
+
+
+def _ratio(stored: int) -> float:
     bare_app = Flask("bare")
     bare_app.add_url_rule("/", "index", lambda: "ok")
     bare, rng = bare_app.test_client(), random.Random(1)
     bare_times, move_times = [], []
     with scratch_app() as app:
+        history.add_games(app, stored)
         client = app.test_client()
         token = token_in(client.get("/duel").text)
         for shape in SHAPES * (GAMES // len(SHAPES)):
@@ -38,4 +49,4 @@ def run() -> bool:
                 bare_times.append(time.perf_counter() - began)
     move, route = (statistics.median(times[_WARM_UP_MOVES:]) for times in (move_times, bare_times))
     print(f"median move {move * 1000:.2f} ms, bare route {route * 1000:.3f} ms")
-    return judge("move ÷ bare route (the goal is 5)", move / route, BUDGET, "×")
+    return move / route

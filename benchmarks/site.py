@@ -14,7 +14,10 @@ from urllib.parse import urlencode
 
 import psutil
 
+from benchmarks import history
 from benchmarks.common import token_in
+from dotgames.settings import load_settings
+from dotgames.web import create_app
 
 HOST = "127.0.0.1"
 
@@ -31,10 +34,14 @@ class Site(NamedTuple):
 
 
 @contextmanager
-def serving(workers: int = 1, env: dict[str, str] | None = None) -> Iterator[Site]:
+def serving(
+    workers: int = 1, env: dict[str, str] | None = None, stored_games: int = 0
+) -> Iterator[Site]:
     with tempfile.TemporaryDirectory(prefix="dotgames-bench-") as folder:
         inherited = {name: text for name, text in os.environ.items() if "DOTGAMES_" not in name}
         own = {"DOTGAMES_INSTANCE": folder, "DOTGAMES_RATE_LIMITS": "off", **(env or {})}
+        if stored_games:
+            history.add_games(create_app(load_settings(own)), stored_games)
         command = [
             sys.executable,
             "-m",

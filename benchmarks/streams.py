@@ -4,7 +4,7 @@ import asyncio
 import gc
 import resource
 
-from benchmarks import live_games
+from benchmarks import history, live_games
 from benchmarks.common import judge
 from benchmarks.site import Site, serving
 
@@ -13,14 +13,20 @@ SECONDS = 20
 
 
 def run() -> bool:
-    p99_ms, memory_mb = measure(2000)
-    return judge("p99 at 2,000 streams", p99_ms, 50, "ms") & judge("memory", memory_mb, 250, "MB")
+    within = True
+    for stored in (history.USUAL, history.TENFOLD):
+        print(f"With {stored:,} games stored:")
+        p99_ms, memory_mb = measure(2000, stored)
+        within &= judge("p99 at 2,000 streams", p99_ms, 50, "ms")
+        within &= judge("memory", memory_mb, 250, "MB")
+        measure(10_000, stored)
+    return within
 
 
-def measure(streams: int, env: dict[str, str] | None = None) -> tuple[float, float]:
+def measure(streams: int, stored: int) -> tuple[float, float]:
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(streams + 2000, most_files), most_files))
-    with serving(env=env) as site:
+    with serving(stored_games=stored) as site:
         return asyncio.run(_measure(site, streams))
 
 
@@ -29,6 +35,8 @@ async def _measure(site: Site, streams: int) -> tuple[float, float]:
     for game in games:
         await game.follow()
     await asyncio.sleep(2)
+    while len(site.process.children(recursive=True)) > 1:  # a new site first makes its puzzles
+        await asyncio.sleep(0.5)
     gc.freeze()  # this process's own collections are no part of the server's delay
     ticks_before = sum(game.ticks for game in games)
     times = await live_games.play_steadily(games, MOVES_A_SECOND, SECONDS)

@@ -34,8 +34,25 @@ _CONSTRAINT_NAMES = {
 }
 db = SQLAlchemy(metadata=sa.MetaData(naming_convention=_CONSTRAINT_NAMES))
 
+CHANNEL = "dotgames"
+_NOTIFY = sa.text(f"SELECT pg_notify('{CHANNEL}', :payload)")
+
 PATIENCE_S = 3.0
+_COMPLAIN_EVERY_S = 5
+_DEADLOCKED = "40P01"
+_TROUBLE = (
+    sa.exc.OperationalError,
+    sa.exc.InterfaceError,
+    sa.exc.InternalError,
+    sa.exc.TimeoutError,
+)
 AWAY = "We can't reach the games just now. Nothing is lost, so please try again in a moment."
+_POSTGRES_OPTIONS = {
+    "pool_size": 8,
+    "max_overflow": 0,
+    "pool_pre_ping": True,
+    "connect_args": {"connect_timeout": 3, "tcp_user_timeout": 5000, "keepalives_idle": 5},
+}
 
 
 class LostRace(Exception):
@@ -51,6 +68,11 @@ class Transaction:
         self, statement: sa.Executable, values: Mapping[str, Any] | None = None
     ) -> sa.CursorResult[*tuple[Any, ...]]:
         return self.connection.execute(statement, values)
+
+    def notify(self, kind: str, row_id: str, version: int) -> None:
+        """Tell other processes of a change, as it commits. On SQLite they poll instead."""
+        if self.connection.dialect.name == "postgresql":
+            self.run_direct(_NOTIFY, {"payload": f"{kind}:{row_id}:{version}"})
 
     def insert_new(self, table: sa.Table, **values: Any) -> bool:
         """Insert a row unless a key of it is taken, and say whether it went in."""
@@ -68,8 +90,9 @@ class Transaction:
         cursor = self.connection.connection.cursor()
         try:
             cursor.execute(sql, values if order is None else [values[name] for name in order])
-        except self.connection.dialect.loaded_dbapi.OperationalError as error:
-            raise sa.exc.OperationalError(sql, None, error) from error
+        except self.connection.dialect.loaded_dbapi.Error as error:
+            base = self.connection.dialect.loaded_dbapi.Error
+            raise sa.exc.DBAPIError.instance(sql, None, error, base) from error
         return cursor
 
 
@@ -86,17 +109,20 @@ def transactional(work: Callable[Concatenate[Transaction, P], T]) -> Callable[P,
 
     @functools.wraps(work)
     def run(*args: P.args, **kwargs: P.kwargs) -> T:
-        give_up = time.monotonic() + PATIENCE_S
+        give_up, pause_s = time.monotonic() + PATIENCE_S, 0.001
         while True:
             try:
                 with db.engine.begin() as connection:
                     tx = Transaction(connection)
                     result = work(tx, *args, **kwargs)
-            except (LostRace, sa.exc.OperationalError, sa.exc.TimeoutError) as error:
+            except (LostRace, *_TROUBLE) as error:
                 if not _worth_retrying(error) or time.monotonic() > give_up:
-                    log.warning("database unavailable: %r", getattr(error, "orig", error))
+                    _complain(
+                        repr(getattr(error, "orig", error)), time.monotonic() // _COMPLAIN_EVERY_S
+                    )
                     raise Unavailable(AWAY) from error
-                time.sleep(0.002)
+                time.sleep(pause_s)
+                pause_s = min(pause_s * 1.5, 0.1)
             else:
                 for callback in tx.after_commit:
                     callback()
@@ -106,27 +132,43 @@ def transactional(work: Callable[Concatenate[Transaction, P], T]) -> Callable[P,
 
 
 def _worth_retrying(error: Exception) -> bool:
-    code = getattr(getattr(error, "orig", None), "sqlite_errorcode", 0)
-    return isinstance(error, LostRace) or code & 0xFF == sqlite3.SQLITE_BUSY
+    cause = getattr(error, "orig", None)
+    is_locked = getattr(cause, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+    return isinstance(error, LostRace) or is_locked or getattr(cause, "sqlstate", "") == _DEADLOCKED
+
+
+@functools.lru_cache(maxsize=8)
+def _complain(cause: str, _period: float) -> None:
+    """Remembering its arguments keeps an outage to one line in each period."""
+    log.warning("database unavailable: %s", cause)
 
 
 def connect(app: Flask, url: str) -> None:
-    is_sqlite = url.startswith("sqlite")
+    on_sqlite = url.startswith("sqlite")
     app.config["SQLALCHEMY_DATABASE_URI"] = url
     app.config["SQLALCHEMY_ENGINE_OPTIONS"] = {
         "hide_parameters": True,
         "pool_timeout": PATIENCE_S,
-        **({"pool_size": 1, "max_overflow": 0} if is_sqlite else {"pool_pre_ping": True}),
+        **({"pool_size": 1, "max_overflow": 0} if on_sqlite else _POSTGRES_OPTIONS),
     }
     db.init_app(app)
-    if is_sqlite:
-        with app.app_context():
-            sa.event.listen(db.engine, "connect", _tune_sqlite)
+    with app.app_context():
+        sa.event.listen(db.engine, "connect", _tune_sqlite if on_sqlite else _tune_postgres)
+
+
+def is_sqlite() -> bool:
+    return db.engine.dialect.name == "sqlite"
+
+
+def _tune_postgres(connection: Any, _record: object) -> None:
+    # A server that hangs in mid-transaction must not keep a game locked for the others.
+    connection.execute("SET lock_timeout = '3s'; SET idle_in_transaction_session_timeout = '10s'")
+    connection.commit()
 
 
 def _tune_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     # SQLite's own wait for a lock would stall every greenlet, so `transactional` waits instead.
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "busy_timeout=5"):
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "busy_timeout=2"):
         connection.execute(f"PRAGMA {pragma}")
 
 

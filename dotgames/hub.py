@@ -89,6 +89,11 @@ class Hub:
                 for watch in list(audience.watches):
                     watch.deliver(topic, value)
 
+    def version(self, topic: Topic) -> int | None:
+        """The version that a topic's watchers have; None if nobody here is watching."""
+        audience = self._audiences.get(topic)
+        return audience.version if audience else None
+
     def versions(self, kind: str) -> dict[str, int]:
         """Each watched id of this kind, with the version that its watchers have."""
         with self._lock:

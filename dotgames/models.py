@@ -94,7 +94,14 @@ def _account_id(name: str, **options: Any) -> Column[str]:
     return Column(name, Id, ForeignKey("account.id", ondelete="CASCADE"), nullable=False, **options)
 
 
-# Guests have no row here: a guest is only an id in a cookie, and in `game` and `victory`.
+# A guest is an id in a cookie. One who has played also has a row here, until it is pruned.
+guest = Table(
+    "guest",
+    db.metadata,
+    Column("id", Id, primary_key=True),
+    Column("seen_ms", BigInteger, nullable=False, index=True),
+)
+
 account = Table(
     "account",
     db.metadata,

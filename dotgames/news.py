@@ -13,6 +13,7 @@ def announce(tx: Transaction, *account_ids: str) -> None:
     bump = sa.update(account).values(version=account.c.version + 1).returning(account.c.version)
     for account_id in sorted(set(account_ids)):  # always one order, so locks can't cross
         if version := tx.run(bump.where(account.c.id == account_id)).scalar():
+            tx.notify("account", account_id, version)
             tx.after_commit.append(functools.partial(publish, account_id, version))
 
 

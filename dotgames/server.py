@@ -15,6 +15,7 @@ import gevent
 from gunicorn.app.base import BaseApplication
 from gunicorn.workers.ggevent import GeventWorker
 
+from dotgames import logs
 from dotgames.settings import Settings, StartupError
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ def serve(
     settings: Settings, listener: socket.socket, workers: int, on_ready: Callable[[], None]
 ) -> None:
     """Serve on a listening socket until a signal says stop."""
+    logs.configure()
     _rehearse_start(settings)
     options = {
         "bind": f"fd://{listener.detach()}",
@@ -44,6 +46,8 @@ def serve(
         "forwarded_allow_ips": "",
         "loglevel": "warning",
         "proc_name": "dotgames",
+        "pre_request": logs.before_request,
+        "post_request": logs.after_request,
         "when_ready": lambda _arbiter: on_ready(),
     }
     _Application(settings, options).run()
@@ -94,6 +98,8 @@ class _Application(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> "Flask":
         app = _create_app(self._settings)
+        if holds := app.extensions.get("holds"):  # streams must leave room for moves
+            holds.most = min(holds.most, self.cfg.worker_connections * 9 // 10)
         # What exists by now lives for good; sparing it shortens every later collection.
         gc.collect()
         gc.freeze()

@@ -5,27 +5,36 @@ When those writes stop, whatever the cause, so does play time; and setting the s
 effect on it. Chess clocks run on this scale, so an outage is charged to nobody.
 """
 
+import math
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from dotgames import models
 from dotgames.clock import Moment
 from dotgames.database import Transaction, transactional
+from dotgames.refusals import Unavailable
 
 LONGEST_SILENCE_MS = 1000  # a longer gap between beats is an outage
 
 _pulse, _game = models.pulse, models.game
-_is_needed = sa.exists().where(_game.c.deadline_ms >= 0) | sa.exists().where(
-    _game.c.bot_due_ms >= 0
+_ZERO: sa.ColumnElement[int] = sa.literal_column("0")
+_is_needed = sa.exists().where(_game.c.deadline_ms >= _ZERO) | sa.exists().where(
+    _game.c.bot_due_ms >= _ZERO
 )
 _READ = sa.select(_pulse.c.play_ms, _is_needed)
 _ADVANCE = (
     sa.update(_pulse)
-    .where(_pulse.c.play_ms < sa.bindparam("mine"))
+    .where(_pulse.c.play_ms <= sa.bindparam("mine"))
     .values(play_ms=sa.bindparam("mine"))
 )
+
+
+class _Beat(NamedTuple):
+    play_ms: int
+    steady: float  # this process's monotonic clock at the time; -inf while time stands still
 
 
 class Timekeeper:
@@ -33,12 +42,13 @@ class Timekeeper:
         self, wall: Callable[[], float] = time.time, steady: Callable[[], float] = time.monotonic
     ) -> None:
         self._wall, self._steady = wall, steady
-        self._last_beat: tuple[int, float] | None = None  # play time, and the steady time then
+        self._last_beat = _Beat(0, -math.inf)
 
     def now(self) -> Moment:
         """The time to act on. After a silence, other processes may be ahead, so ask first."""
-        if self._last_beat is None or self._silence_ms(self._steady()) > LONGEST_SILENCE_MS:
-            self.beat()
+        if self._is_silent(self._steady()):
+            shared, is_needed = transactional(_read)()
+            self._stand_at(max(shared, self._play_ms(self._steady())), is_running=not is_needed)
         return self.glance()
 
     def glance(self) -> Moment:
@@ -49,22 +59,33 @@ class Timekeeper:
         return int(self._wall() * 1000)
 
     def beat(self) -> None:
-        self._last_beat = transactional(self._agree)()
+        try:
+            self._last_beat = transactional(self._agree)()
+        except Unavailable:
+            self._stand_at(self._last_beat.play_ms, is_running=False)
+            raise
 
-    def _agree(self, tx: Transaction) -> tuple[int, float]:
-        shared, is_needed = tx.run(_READ).one()
+    def _agree(self, tx: Transaction) -> _Beat:
+        shared, is_needed = _read(tx)
         steady = self._steady()
+        if not is_needed:  # an idle site writes nothing
+            return _Beat(shared, steady)
         mine = self._play_ms(steady)
-        if not is_needed or mine <= shared:  # an idle site writes nothing
-            return shared, steady
-        tx.run(_ADVANCE, {"mine": mine})
-        return mine, steady
+        if mine >= shared:  # even if equal: time may run again only once a write has gone through
+            tx.run(_ADVANCE, {"mine": mine})
+        return _Beat(max(mine, shared), steady)
+
+    def _stand_at(self, play_ms: int, is_running: bool) -> None:
+        self._last_beat = _Beat(play_ms, self._steady() if is_running else -math.inf)
+
+    def _is_silent(self, steady: float) -> bool:
+        return (steady - self._last_beat.steady) * 1000 > LONGEST_SILENCE_MS + 0.5
 
     def _play_ms(self, steady: float) -> int:
-        if self._last_beat is None:
-            return 0
-        play_ms, passed_ms = self._last_beat[0], self._silence_ms(steady)
-        return play_ms + passed_ms if passed_ms <= LONGEST_SILENCE_MS else play_ms
+        play_ms, then = self._last_beat
+        return play_ms if self._is_silent(steady) else play_ms + round((steady - then) * 1000)
 
-    def _silence_ms(self, steady: float) -> int:
-        return round((steady - self._last_beat[1]) * 1000) if self._last_beat else 0
+
+def _read(tx: Transaction) -> tuple[int, bool]:
+    shared, is_needed = tx.run_direct(_READ, {}).fetchall()[0]
+    return shared, bool(is_needed)

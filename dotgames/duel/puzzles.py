@@ -16,6 +16,7 @@ GREED_COSTS = 2  # points, at least
 OPPONENT, OPPONENT_SEED = "impossible", 0  # perfect at these sizes, and the same for everyone
 
 _TELLING_EMPTY_DOTS = 8  # with fewer, ordinary games would often look like the puzzle
+_TELLING_WHEN_TURNED = 10
 _MOVES_AWAY = 3
 _QUICK_LOOK_NODES = 20_000
 
@@ -116,7 +117,8 @@ def gives_away(puzzle: Position, game: Position) -> bool:
     empty = game.board.full
     for move in game.history:
         empty &= ~move.dot.bit
-        if empty.bit_count() in counts and any(empty & image in (empty, image) for image in images):
+        alike = images if empty.bit_count() >= _TELLING_WHEN_TURNED else [puzzle.empty]
+        if empty.bit_count() in counts and any(empty & image in (empty, image) for image in alike):
             return True
     return False
 

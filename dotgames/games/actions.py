@@ -1,5 +1,6 @@
 """The only writer of games. Each action reads one, asks the referee, and saves the answer."""
 
+import functools
 import logging
 import secrets
 from dataclasses import replace
@@ -61,6 +62,11 @@ def open_games(tx: Transaction, player: str, now: Moment) -> list[Game]:
 unfinished = transactional(open_games)
 
 
+@transactional
+def count_open(tx: Transaction, player: str) -> int:
+    return int(tx.run(sa.select(sa.func.count()).where(is_open_game_of(player))).scalar_one())
+
+
 def is_open_game_of(player: str) -> sa.ColumnElement[bool]:
     # Spelled out for each seat, so that each half can use its index.
     is_open = _game.c.status.in_([str(Status.WAITING), str(Status.PLAYING)])
@@ -93,7 +99,7 @@ def start_against_bot(tx: Transaction, player: str, side: Side, rung: Rung, now:
 @transactional
 def join(tx: Transaction, game_id: str, player: str, now: Moment) -> Game:
     game = load(tx, game_id, now)
-    return save(tx, game, referee.join(game, player, _names(tx, (player, None))[0], now), now)
+    return save(tx, game, referee.join(game, player, _enrol(tx, (player, None), now)[0], now), now)
 
 
 @transactional
@@ -201,8 +207,9 @@ def start(
     terms.setdefault("id", _new_id())
     if control := terms.get("control"):
         terms["clock"] = clock.for_control(control, now.play_ms)
+    names = _enrol(tx, players, now)
     if mode not in ONE_SCREEN:
-        terms["names"] = _names(tx, players)
+        terms["names"] = names
     if mode is Mode.RANKED:
         terms["ratings"] = ratings.of(tx, players)
     wall_ms = now.wall_ms
@@ -250,13 +257,23 @@ def save(tx: Transaction, before: Game, after: Game, now: Moment) -> Game:
     if after.is_over and not before.is_over:
         after = ratings.record(tx, progress.record(tx, after))
         scores.record(tx, after)
+        tx.after_commit.append(functools.partial(_log_result, after))
     after = replace(after, version=before.version + 1, updated_ms=now.wall_ms)
     store.update(tx, before, after)
     return after
 
 
-def _names(tx: Transaction, players: Pair[str | None]) -> Pair[str | None]:
+def _log_result(game: Game) -> None:
+    winner = "none" if game.winner is None else game.winner.colour
+    facts = game.id, game.status, game.mode, game.shape, game.reason, winner, *game.position.scores
+    log.info("game %s %s mode=%s shape=%s reason=%s winner=%s score=%d-%d", *facts)
+
+
+def _enrol(tx: Transaction, players: Pair[str | None], now: Moment) -> Pair[str | None]:
+    """The players' account names. Guests have none, and get a row that says when they were here."""
     names = {player: row.name for player, row in ratings.accounts(tx, players).items()}
+    for guest in sorted(map(str, set(players) - {None, BOT, *names})):
+        tx.insert_new(models.guest, id=guest, seen_ms=now.wall_ms)
     return names.get(players[0]), names.get(players[1])
 
 

@@ -49,6 +49,9 @@ def vacate(tx: Transaction, player: str, now: Moment) -> None:
     resign_everywhere(tx, player, now)
     for seat, _ in _SEATS:
         tx.run(sa.delete(_game).where(seat == player, _game.c.mode.not_in(_SHARED)))
+    for (seat, _), (other, _) in (_SEATS, _SEATS[::-1]):
+        nobody_left = other.is_(None) | (other == GONE)
+        tx.run(sa.delete(_game).where(seat == player, nobody_left))
     relabel(tx, player, "Former player", GONE)
 
 

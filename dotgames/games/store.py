@@ -56,6 +56,7 @@ def update(tx: Transaction, before: Game, after: Game) -> None:
     values |= {"game_id": after.id, "read_version": before.version}
     if tx.run_direct(_UPDATE, values).rowcount != 1:
         raise LostRace
+    tx.notify("game", after.id, after.version)
     tx.after_commit.append(lambda: publish(after))
 
 

@@ -20,11 +20,13 @@ from dotgames.web import (
 )
 from dotgames.web.chain import play as chain
 from dotgames.web.duel import drawing, fragments, ladder, play, review, setup, stream
+from dotgames.web.holds import Holds
+from dotgames.web.learn import pages as learn
 from dotgames.web.people import account, challenges, friends, google, news, profiles, ranked, signin
 from dotgames.worker import Worker
 
 _ROUTES = (
-    *(home, preferences, chain),
+    *(home, learn, preferences, chain),
     *(setup, ladder, play, stream, review, daily),
     *(signin, google, account, ranked, profiles, friends, challenges, news),
 )
@@ -55,7 +57,7 @@ def create_app(settings: Settings | None = None) -> Flask:
 
 def _install_background(app: Flask) -> None:
     hub, worker = Hub(), Worker(app)
-    app.extensions.update(hub=hub, worker=worker, timekeeper=Timekeeper())
+    app.extensions.update(hub=hub, worker=worker, timekeeper=Timekeeper(), holds=Holds())
     app.extensions.update(on_start=[worker.start], on_shutdown=[hub.close, worker.stop])
     app.config["RUN_WORKER"] = True
 

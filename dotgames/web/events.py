@@ -7,14 +7,9 @@ from typing import Any, Protocol
 from flask import Response
 
 from dotgames.hub import Closed, Topic, Watch
-from dotgames.web.context import is_htmx
-from dotgames.web.identity import current_player
+from dotgames.web import holds
 
 HEARTBEAT_S = 15  # well inside a proxy's usual 60 s; also how a dead reader is found
-# A browser opens six connections to an HTTP/1.1 host, and posts need some of them.
-STREAMS_FOR_A_BROWSER = 4
-
-_open_by_player: dict[str, list[Watch]] = {}
 
 
 class Feed(Protocol):
@@ -30,11 +25,11 @@ class Feed(Protocol):
 
 
 def stream(watch: Watch, feed: Feed) -> Response:
+    release = holds.take(watch.close)
     headers = {"X-Accel-Buffering": "no", "Cache-Control": "no-store, no-transform"}
     response = Response(_events(watch, feed), mimetype="text/event-stream", headers=headers)
     response.call_on_close(watch.close)
-    if is_htmx():
-        _take_turns(current_player(), watch, response)
+    response.call_on_close(release)
     return response
 
 
@@ -53,17 +48,3 @@ def _events(watch: Watch, feed: Feed) -> Iterator[bytes]:
 def _frame(html: str) -> bytes:
     # A line break would end the field, and in our HTML it is only ever white space.
     return f"data: {html}".replace("\n", " ").replace("\r", " ").encode() + b"\n\n"
-
-
-def _take_turns(player: str, watch: Watch, response: Response) -> None:
-    """Close a browser's oldest stream when it has too many. That page then reconnects."""
-    watches = _open_by_player.setdefault(player, [])
-    watches.append(watch)
-    for oldest in watches[:-STREAMS_FOR_A_BROWSER]:
-        oldest.close()
-
-    @response.call_on_close
-    def forget() -> None:
-        watches.remove(watch)
-        if not watches:
-            _open_by_player.pop(player, None)

@@ -11,7 +11,7 @@ from flask.typing import ResponseReturnValue
 from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
 
 from dotgames.clock import DAY_MS
-from dotgames.players import accounts
+from dotgames.players import accounts, guests
 from dotgames.players.accounts import Account
 from dotgames.refusals import Unavailable
 from dotgames.web.context import is_htmx, timekeeper
@@ -134,4 +134,7 @@ def _renew_cookie() -> None:
     if session.get("day") != today:
         session.permanent = True
         session["day"] = today
+        if "guest" in session:
+            with suppress(Unavailable):
+                guests.mark_seen(session["guest"], timekeeper().wall_ms())
         session.setdefault("guest", secrets.token_hex(16))

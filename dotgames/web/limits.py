@@ -1,11 +1,15 @@
 """Rate limits. Each worker process counts for itself, in memory."""
 
+import functools
+from collections.abc import Callable
 from typing import Any
 
 from flask import Flask
 from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
 
+from dotgames.games import actions
+from dotgames.refusals import TooMany
 from dotgames.web.identity import current_player
 
 # For each address, set far above what thirty pupils behind one would do.
@@ -26,18 +30,42 @@ BY_ADDRESS = {
     "challenges.send": "600/minute",
 }
 BY_PLAYER = {
+    "ranked.wait": "30/minute",
     "play.hint": "60/minute",
     "friends.ask": "40/minute",
     "challenges.send": "20/minute",
     "account.rename": "10/minute",
     "account.download": "10/minute",
 }
+OPENS_A_GAME = (
+    "setup.start",
+    "play.join",
+    "play.rematch",
+    "review.play_on",
+    "daily.practise",
+    "ranked.play_a_bot_instead",
+)
+
+
+def _with_room_for_a_game(view: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(view)
+    def guarded(**arguments: str) -> Any:
+        if actions.count_open(current_player()) >= actions.MOST_OPEN_GAMES:
+            raise TooMany(
+                f"You have {actions.MOST_OPEN_GAMES} games open, which is the limit. "
+                "Finish or resign one from the home page first."
+            )
+        return view(**arguments)
+
+    return guarded
 
 
 def install(app: Flask) -> None:
     """Call this once every route is registered."""
     if not app.config["SETTINGS"].rate_limits:
         return
+    for endpoint in OPENS_A_GAME:
+        app.view_functions[endpoint] = _with_room_for_a_game(app.view_functions[endpoint])
     limiter = Limiter(get_remote_address, app=app, storage_uri="memory://")
     for table, key in ((BY_ADDRESS, get_remote_address), (BY_PLAYER, current_player)):
         for endpoint, rate in table.items():

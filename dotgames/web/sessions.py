@@ -4,6 +4,7 @@ from typing import Any
 
 from flask import Flask, Request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
+from itsdangerous import BadData
 
 _MOST_REMEMBERED = 4096
 
@@ -18,9 +19,18 @@ class RememberedSessions(SecureCookieSessionInterface):
         cookie = request.cookies.get(self.get_cookie_name(app), "")
         if known := self._verified.get(cookie):
             return self.session_class(known)
-        opened = super().open_session(app, request)
+        opened = self.session_class(self._verify(app, cookie))
         if opened and all(isinstance(value, str | int) for value in opened.values()):
             if len(self._verified) >= _MOST_REMEMBERED:
                 self._verified.clear()
             self._verified[cookie] = dict(opened)
         return opened
+
+    def _verify(self, app: Flask, cookie: str) -> dict[str, Any]:
+        # Its age is left to the browser. Flask's own check rejects a cookie from the future, so
+        # setting the system clock back would cost players their seats.
+        serializer = self.get_signing_serializer(app)
+        try:
+            return dict(serializer.loads(cookie)) if serializer and cookie else {}
+        except (BadData, UnicodeError):
+            return {}

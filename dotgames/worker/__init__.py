@@ -11,17 +11,16 @@ from pathlib import Path
 
 from flask import Flask
 
-from dotgames import hub, lobby
+from dotgames import database, hub, lobby
 from dotgames.daily import shelf
 from dotgames.duel import puzzles, search
 from dotgames.friends import challenges
 from dotgames.games import actions
-from dotgames.players import accounts
+from dotgames.players import accounts, guests
 from dotgames.timekeeper import Timekeeper
-from dotgames.worker import analyst
+from dotgames.worker import analyst, relay
 from dotgames.worker.bot_player import BotPlayer
 from dotgames.worker.pool import Pool
-from dotgames.worker.relay import Relay, in_batches
 from dotgames.worker.tasks import Tasks, attempt
 
 _STEP_S = 0.1
@@ -45,7 +44,6 @@ class Worker:
         self.bots = BotPlayer(app, self.pool, lambda: self._time.now())
         self._jobs = [
             _Job(0.15, lambda: self._time.beat()),
-            _Job(0, Relay().catch_up),
             _Job(0, lambda: actions.settle_deadlines(self._time.now())),
             _Job(0, self.bots.answer_due_games),
             _Job(0.3, lambda: lobby.pair_everyone(self._time.now())),
@@ -55,7 +53,12 @@ class Worker:
             _Job(0.4, lambda: self._chores.start("review", self._analyse)),
             _Job(1, self.pool.retire),
             _Job(60, lambda: actions.settle_forgotten(self._time.now())),
+            _Job(60, lambda: guests.prune(self._time.now())),
         ]
+        with app.app_context():
+            self._is_on_sqlite = database.is_sqlite()
+        if self._is_on_sqlite:
+            self._jobs.append(_Job(0, relay.Poller().catch_up))
 
     @property
     def _time(self) -> Timekeeper:
@@ -67,6 +70,8 @@ class Worker:
         if self._starting.acquire(blocking=False):
             self._chores.start("compile", lambda: self.pool.run(search.warm_up, chore=True))
             self._jobs.append(_Job(15, lambda: self._chores.start("puzzle", self.make_a_puzzle)))
+            if not self._is_on_sqlite:
+                self._jobs.append(_Job(1, lambda: self._chores.start("listen", self._listen)))
             threading.Thread(target=self._loop, name="worker", daemon=True).start()
 
     def stop(self) -> None:
@@ -87,12 +92,15 @@ class Worker:
             secret = self._app.config["SETTINGS"].secret_key.encode()
             shelf.add(self.pool.run(puzzles.generate, day, secret, chore=True))
 
+    def _listen(self) -> None:
+        relay.listen(self._stopping)
+
     def _analyse(self) -> None:
         analyst.analyse_next(self.pool, self._time.now)
 
     def _mark_present(self) -> None:
         """Whoever has a stream open is online."""
-        for batch in in_batches(hub.current().versions("account")):
+        for batch in relay.in_batches(hub.current().versions("account")):
             accounts.mark_seen(batch, self._time.wall_ms())
 
     def _loop(self) -> None:

@@ -1,14 +1,20 @@
 """Brings this process's watchers the changes that other processes made."""
 
+import threading
 from collections.abc import Iterator
+from typing import Any
 
 import sqlalchemy as sa
 
 from dotgames import hub, models, news
-from dotgames.database import Transaction, transactional
+from dotgames.database import CHANNEL, Transaction, db, transactional
 from dotgames.games import store
+from dotgames.refusals import Unavailable
 
+_TABLES = {table.name: table for table in (models.game, models.account)}
 _BATCH = 500
+_PING_EVERY_S = 2
+_RETRY_S = 0.5
 
 
 def in_batches(versions: dict[str, int]) -> Iterator[dict[str, int]]:
@@ -16,24 +22,56 @@ def in_batches(versions: dict[str, int]) -> Iterator[dict[str, int]]:
     return (dict(items[start : start + _BATCH]) for start in range(0, len(items), _BATCH))
 
 
-class Relay:
+class Poller:
+    """For SQLite, which has no notifications, but does count other connections' commits."""
+
     def __init__(self) -> None:
-        self._data_version: tuple[int, int] | None = None
+        self._seen: tuple[int, int] | None = None
 
     def catch_up(self) -> None:
-        data_version = _data_version()
-        if data_version is None or data_version != self._data_version:
-            for table in (models.game, models.account):
-                for batch in in_batches(hub.current().versions(table.name)):
-                    _publish_newer(table, batch)
-            self._data_version = data_version
+        if (data_version := _data_version()) != self._seen:
+            _compare_everything()
+            self._seen = data_version
+
+
+def listen(stopping: threading.Event) -> None:
+    """For PostgreSQL. Runs until told to stop, connecting again whenever it has to."""
+    import psycopg  # late: it must see gevent's patches, and is optional
+
+    while not stopping.is_set():
+        try:
+            # Taken out of the pool for good, with the settings that every connection gets.
+            borrowed = db.engine.raw_connection()
+            connection: Any = borrowed.driver_connection
+            borrowed.detach()
+            with connection:
+                _hear(connection, stopping)
+        except (psycopg.Error, sa.exc.SQLAlchemyError, Unavailable):
+            stopping.wait(_RETRY_S)
+
+
+def _hear(connection: Any, stopping: threading.Event) -> None:
+    connection.autocommit = True
+    connection.execute(f"LISTEN {CHANNEL}")
+    _compare_everything()  # for whatever happened while nobody was listening
+    while not stopping.is_set():
+        for notice in connection.notifies(timeout=_PING_EVERY_S):
+            kind, _, rest = notice.payload.partition(":")
+            row_id, _, version = rest.partition(":")
+            known = hub.current().version(hub.Topic(kind, row_id))
+            if known is not None and version.isdecimal() and int(version) > known:
+                _publish_newer(_TABLES[kind], {row_id: known})
+        connection.execute("SELECT 1")
+
+
+def _compare_everything() -> None:
+    for kind, table in _TABLES.items():
+        for batch in in_batches(hub.current().versions(kind)):
+            _publish_newer(table, batch)
 
 
 @transactional
-def _data_version(tx: Transaction) -> tuple[int, int] | None:
-    """SQLite changes this number whenever another connection commits."""
-    if tx.connection.dialect.name != "sqlite":
-        return None
+def _data_version(tx: Transaction) -> tuple[int, int]:
     number = tx.connection.exec_driver_sql("PRAGMA data_version").scalar_one()
     return id(tx.connection.connection.dbapi_connection), number
 

@@ -97,6 +97,15 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "guest",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("seen_ms", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_guest")),
+    )
+    with op.batch_alter_table("guest", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_guest_seen_ms"), ["seen_ms"], unique=False)
+
+    op.create_table(
         "pulse",
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("play_ms", sa.BigInteger(), nullable=False),
@@ -304,6 +313,10 @@ def downgrade() -> None:
     op.drop_table("rating_tally")
     op.drop_table("puzzle")
     op.drop_table("pulse")
+    with op.batch_alter_table("guest", schema=None) as batch_op:
+        batch_op.drop_index(batch_op.f("ix_guest_seen_ms"))
+
+    op.drop_table("guest")
     with op.batch_alter_table("game", schema=None) as batch_op:
         batch_op.drop_index(batch_op.f("ix_game_status_created_ms"))
         batch_op.drop_index(batch_op.f("ix_game_green_id_status_created_ms"))

@@ -1,7 +1,7 @@
 """Following a game: by a stream of events, or without JavaScript by a request that waits."""
 
 import time
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from typing import Any
 
 from flask import Blueprint, current_app, redirect
@@ -12,7 +12,7 @@ from dotgames import hub
 from dotgames.games import actions, store
 from dotgames.games.state import Game
 from dotgames.hub import Closed, Topic, Watch
-from dotgames.web import events, forms
+from dotgames.web import events, forms, holds
 from dotgames.web.context import now, origin, timekeeper
 from dotgames.web.duel.fragments import Fragments, with_token
 from dotgames.web.duel.view import GameView
@@ -37,7 +37,8 @@ def wait(game_id: str) -> ResponseReturnValue:
     watch, game = _watch(game_id)
     seen = forms.whole_number("version") or game.version
     give_up = time.monotonic() + LONGEST_WAIT_S
-    with closing(watch), suppress(Closed):
+    with closing(watch), ExitStack() as ending, suppress(Closed):
+        ending.callback(holds.take(watch.close))
         while game.version <= seen and (left_s := give_up - time.monotonic()) > 0:
             game = watch.wait(left_s).get(watch.topics[0], game)
     if game.version <= seen:

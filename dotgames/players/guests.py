@@ -1,0 +1,29 @@
+"""Forgetting guests whose cookie has run out, and who can therefore never come back."""
+
+import sqlalchemy as sa
+
+from dotgames import models
+from dotgames.clock import DAY_MS, Moment
+from dotgames.database import Transaction, transactional
+from dotgames.games import seats
+
+KEPT_DAYS = 430  # a month longer than the cookie
+_BATCH = 50
+
+_guest = models.guest
+
+
+@transactional
+def mark_seen(tx: Transaction, guest: str, now_ms: int) -> None:
+    """Only a guest who has played has a row, and only then is anything written."""
+    if tx.run(sa.select(sa.exists().where(_guest.c.id == guest))).scalar():
+        tx.run(sa.update(_guest).where(_guest.c.id == guest).values(seen_ms=now_ms))
+
+
+@transactional
+def prune(tx: Transaction, now: Moment) -> None:
+    stale = sa.select(_guest.c.id).where(_guest.c.seen_ms < now.wall_ms - KEPT_DAYS * DAY_MS)
+    for guest in tx.run(stale.limit(_BATCH)).scalars().all():
+        seats.vacate(tx, guest, now)
+        tx.run(sa.delete(models.victory).where(models.victory.c.player_id == guest))
+        tx.run(sa.delete(_guest).where(_guest.c.id == guest))

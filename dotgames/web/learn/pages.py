@@ -1,0 +1,72 @@
+"""The routes under /learn."""
+
+from flask import Blueprint, render_template, request
+
+from dotgames.duel import ladder
+from dotgames.duel.board import BOARDS
+from dotgames.refusals import Unknown, quoted
+from dotgames.web import forms
+from dotgames.web.context import is_htmx
+from dotgames.web.learn import strategy, tutorial
+from dotgames.web.learn.chain_diagrams import DIAGRAMS
+from dotgames.web.learn.exercise import Attempt, Exercise
+
+blueprint = Blueprint("learn", __name__, url_prefix="/learn")
+
+
+@blueprint.context_processor
+def _first_bot() -> dict[str, ladder.Rung]:
+    return {"first_bot": ladder.RUNGS[0]}
+
+
+@blueprint.get("")
+def duel_rules() -> str:
+    return render_template("learn/duel.html", tutorial=tutorial, boards=BOARDS.values())
+
+
+@blueprint.get("/chain")
+def chain_rules() -> str:
+    return render_template("learn/chain.html", diagrams=DIAGRAMS)
+
+
+@blueprint.get("/strategy")
+def guide() -> str:
+    return render_template("learn/strategy.html", lessons=strategy.LESSONS)
+
+
+@blueprint.route("/strategy/<slug>", methods=["GET", "POST"])
+def lesson(slug: str) -> str:
+    return _exercise("strategy", strategy.LESSONS, slug)
+
+
+@blueprint.get("/tutorial")
+def first_task() -> str:
+    return task(tutorial.TASKS[0].slug)
+
+
+@blueprint.route("/tutorial/<slug>", methods=["GET", "POST"])
+def task(slug: str) -> str:
+    return _exercise("tutorial", tutorial.TASKS, slug)
+
+
+def _exercise(course: str, exercises: tuple[Exercise, ...], slug: str) -> str:
+    exercise = next((each for each in exercises if each.slug == slug.lower()), None)
+    if exercise is None:
+        slugs = ", ".join(each.slug for each in exercises)
+        raise Unknown(f"There is no position {quoted(slug)} here. Choose one of: {slugs}.")
+    is_update = request.method == "POST" and is_htmx()
+    return render_template(
+        "learn/_update.html" if is_update else "learn/exercise.html",
+        course=course,
+        exercises=exercises,
+        exercise=exercise,
+        attempt=_attempt(exercise),
+    )
+
+
+def _attempt(exercise: Exercise) -> Attempt:
+    if request.method != "POST":
+        return Attempt(exercise.position)
+    if forms.flag("reveal"):
+        return exercise.reveal()
+    return exercise.attempt(exercise.position.board.dot(forms.field("move")))
