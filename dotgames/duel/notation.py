@@ -10,8 +10,9 @@ from dotgames.refusals import Illegal, Malformed
 
 LONGEST = 3000  # characters; the longest game, with move numbers, needs under 1,000
 
-# Move numbers, points and the word "claim", as the move list and other games' records have them.
-_ASIDES = re.compile(r"(?<![a-z0-9])[0-9]+(?![a-z0-9])|\bclaim\b|\?+")
+# Move numbers, points and labels, as the move list and other games' records have them.
+_ASIDES = re.compile(r"(?<![a-z0-9])[0-9]+(?![a-z0-9])|\b(?:claim|costly|moves?|green|cream)\b")
+_WORD = re.compile(r"[^\s,;:.|/()\[\]'\"`\u2018-\u201f?!#*•+\-–—\ufeff\u200b]+")
 
 
 def write(position: Position) -> str:
@@ -27,7 +28,7 @@ def read(text: str, shape: str | None = None) -> Position:
     if len(named) > 1:
         raise Malformed(f"The text names both {named[0]} and {named[1]}. Paste one game at a time.")
     plain = re.sub(r"\b([a-z]) ([0-9])\b(?![.)])", r"\1\2", re.sub("|".join(SHAPES), " ", plain))
-    moves = re.findall(r"[^\s,;:.|/()\[\]'\"+\-–—\ufeff\u200b]+", _ASIDES.sub(" ", plain))
+    moves = _WORD.findall(_ASIDES.sub(" ", plain))
     if not moves:
         raise Malformed("There are no moves here. Paste them like this: h1 g1 a1 b1.")
     if named or shape:

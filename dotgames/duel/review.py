@@ -63,6 +63,11 @@ def losses(game: Position, verdicts: Sequence[Verdict]) -> dict[int, Loss]:
     return found
 
 
+def exact_from(verdicts: Sequence[Verdict]) -> int:
+    """The ply after the last estimate. A lucky search can be exact before that."""
+    return max((ply + 1 for ply, verdict in enumerate(verdicts) if not verdict.is_exact), default=0)
+
+
 def worst(all_losses: dict[int, Loss]) -> list[Loss]:
     """Each side's costliest moves, in the order they were played."""
     by_cost = sorted(all_losses.values(), key=lambda loss: -loss.points)

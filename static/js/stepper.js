@@ -1,11 +1,27 @@
 // Arrow keys step through a game, and the address bar follows the position.
 document.addEventListener("keydown", (event) => {
-  if (event.target.matches("input, textarea, select") || event.altKey || event.ctrlKey || event.metaKey) return;
+  const isModified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+  if (isModified || event.target.matches("input, textarea, select")) return;
   const link = document.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key)}"]`);
   if (!link) return;
   event.preventDefault();
   link.click();
 });
+
+// Back and Forward count from the position last asked for, so that quick presses aren't lost.
+let asked;
+function step(event) {
+  const link = event.target.closest("#stepper a[hx-get]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const by = { "step-back": -1, "step-forward": 1 }[link.id];
+  if (!by) return void (asked = Number(new URL(link.href).searchParams.get("ply")));
+  event.preventDefault();
+  event.stopPropagation();
+  const ply = (asked ?? Number(document.getElementById("stepper").dataset.ply)) + by;
+  (document.getElementById(`ply-${ply}`) ?? document.getElementById(by < 0 ? "step-first" : "step-last")).click();
+}
+document.addEventListener("click", step, { capture: true });
+document.addEventListener("htmx:error", () => (asked = undefined));
 
 let shown;
 function follow() {

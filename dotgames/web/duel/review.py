@@ -32,6 +32,7 @@ def page(game_id: str) -> str:
         says=Commentary(game, game.seats_of(current_player())),
         stepper=stepper,
         verdicts=verdicts,
+        exact_from=review.exact_from(verdicts or []),
         losses=losses,
         worst=review.worst(losses),
         levels=reviews.levels_open_to(current_player()),

@@ -1,0 +1,59 @@
+"""Stepping through a review."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.axe import assert_accessible
+
+
+def open_review(page):
+    page.goto("/review")
+    page.get_by_label("Its moves").fill("Triangle: 1. H1, g1 2. a1 b1")
+    page.get_by_role("button", name="Review it").click()
+    page.wait_for_url(re.compile(r"/duel/\w+/review"))
+    return page
+
+
+def shows(page, ply):
+    expect(page.locator("#stepper")).to_have_attribute("data-ply", str(ply), timeout=15_000)
+    expect(page).to_have_url(re.compile(rf"\?ply={ply}\b"))
+
+
+def test_buttons_keys_and_the_move_list_step_and_the_address_follows(new_page):
+    page = open_review(new_page())
+    page.get_by_role("link", name="Forward").click()
+    shows(page, 1)
+    for key, ply in (("ArrowRight", 2), ("End", 4), ("ArrowLeft", 3), ("Home", 0)):
+        page.keyboard.press(key)
+        shows(page, ply)
+    page.locator("#ply-2").click()
+    shows(page, 2)
+    page.locator("#graph").wait_for(timeout=90_000)
+    shows(page, 2)  # the analysis arrives without moving the reader
+    page.reload()
+    shows(page, 2)
+    assert_accessible(page)
+
+
+def test_quick_presses_each_count(new_page):
+    page = open_review(new_page())
+    page.get_by_role("link", name="Forward").evaluate("a => [1, 2, 3].forEach(() => a.click())")
+    shows(page, 3)
+
+
+def test_a_review_steps_and_plays_on_without_javascript(new_page):
+    page = open_review(new_page(javascript=False))
+    page.get_by_role("link", name="End", exact=True).click()
+    shows(page, 4)
+    page.locator("#ply-2").click()
+    shows(page, 2)
+    page.get_by_role("button", name="Play Green").click()
+    expect(page.locator("#game")).to_have_attribute("data-ply", "2")
+
+
+def test_the_paste_form_and_the_settings_are_accessible(new_page):
+    page = new_page()
+    for path in ("/review", "/settings"):
+        page.goto(path)
+        assert_accessible(page)

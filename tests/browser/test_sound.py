@@ -1,0 +1,54 @@
+"""Sounds, as the tones that the page starts."""
+
+from playwright.sync_api import expect
+
+from tests.browser.chain_page import ChainPage
+from tests.browser.duel_page import DuelPage
+
+MOVE, SCORE, LOW, LOOP = [392], [523, 784], [880, 880], [523, 659, 784]
+_RECORD_TONES = """window.tones = [];
+    const { start } = OscillatorNode.prototype;
+    OscillatorNode.prototype.start = function (at) {
+        tones.push(this.frequency.value);
+        start.call(this, at);
+    };"""
+
+
+def with_sound(page):
+    page.add_init_script(_RECORD_TONES)
+    page.goto("/settings")
+    page.locator('label:has([name="sound"][value="on"])').click()
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#notice")).to_contain_text("saved")
+    return page
+
+
+def hears(page, tune):
+    page.wait_for_function("count => tones.length >= count", arg=len(tune))
+    assert sorted(page.evaluate("tones.splice(0)")) == sorted(tune)
+
+
+def test_a_game_is_silent_until_sound_is_chosen(new_page):
+    page = new_page()
+    page.add_init_script(_RECORD_TONES)
+    DuelPage.start(page).tap("c3", "h1")
+    assert page.evaluate("tones") == []
+
+
+def test_each_players_moves_and_scores_and_low_time_are_heard(new_page, server):
+    green, cream = DuelPage.pair(with_sound(new_page()), new_page(), clock="blitz")
+    green.tap("c3")
+    hears(green.page, MOVE)
+    cream.post_moves(["h1"])
+    hears(green.page, SCORE)
+    green.tap("b2")
+    hears(green.page, MOVE)
+    green.set_clock(server, "green", 12_000)
+    cream.post_moves(["d2"])
+    hears(green.page, MOVE + LOW)
+
+
+def test_closing_a_loop_is_heard(new_page, server):
+    game = ChainPage(lambda: with_sound(new_page()), server)
+    game.hold("a1 a2 b2 b1 a1")
+    hears(game.page, LOOP)
