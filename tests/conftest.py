@@ -1,16 +1,24 @@
-"""An app on its own database for each test, and browsers to visit it with."""
+"""An app on its own database for each test, and browsers to visit it with.
 
+Tests run on SQLite. The mark `both_databases` repeats them on PostgreSQL, and `on_postgres` moves
+them there. A real server gets the same database from `Server(instance, env=database_env)`.
+"""
+
+import os
 import shutil
 import sqlite3
+import warnings
 from contextlib import closing
 
 import hypothesis
 import pytest
 from jinja2 import BytecodeCache
 
+from benchmarks.postgres import NOT_FOUND, Postgres, find_programs
 from dotgames.database import db
 from dotgames.settings import DATABASE_FILE, load_settings
 from dotgames.web import create_app
+from tests.support import databases
 from tests.support.fake_time import FakeTime
 from tests.support.visitor import Visitor
 
@@ -23,6 +31,19 @@ hypothesis.settings.register_profile(
     suppress_health_check=[hypothesis.HealthCheck.too_slow],
 )
 hypothesis.settings.load_profile("quick")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "both_databases: run on SQLite, and again on PostgreSQL")
+    config.addinivalue_line("markers", "on_postgres: run on PostgreSQL only")
+
+
+def pytest_generate_tests(metafunc):
+    if "database_kind" in metafunc.fixturenames:
+        if metafunc.definition.get_closest_marker("on_postgres"):
+            metafunc.parametrize("database_kind", ["postgresql"])
+        elif metafunc.definition.get_closest_marker("both_databases"):
+            metafunc.parametrize("database_kind", ["sqlite", "postgresql"])
 
 
 def _disconnect(app):
@@ -39,12 +60,54 @@ def migrated_database(tmp_path_factory):
     return instance / DATABASE_FILE
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    if find_programs() is None:
+        if os.environ.get("CI"):
+            pytest.fail(NOT_FOUND, pytrace=False)
+        warnings.warn(f"NO POSTGRESQL TEST WAS RUN. {NOT_FOUND}", stacklevel=1)
+        pytest.skip(NOT_FOUND)
+    with Postgres(durable=False) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def migrated_postgres(tmp_path_factory, postgres):
+    url, instance = postgres.new_database(), tmp_path_factory.mktemp("template")
+    env = {"DOTGAMES_INSTANCE": str(instance), "DOTGAMES_DATABASE_URL": url}
+    _disconnect(create_app(load_settings(env)))
+    return url
+
+
 @pytest.fixture
-def settings(tmp_path_factory, migrated_database):
-    instance = tmp_path_factory.mktemp("instance")
-    shutil.copy(migrated_database, instance)
+def database_kind():
+    return "sqlite"
+
+
+@pytest.fixture
+def instance(tmp_path_factory):
+    return tmp_path_factory.mktemp("instance")
+
+
+@pytest.fixture
+def database_env(request, database_kind, instance):
+    """The variables that lead a site in `instance` to a migrated, empty database."""
+    if database_kind == "sqlite":
+        shutil.copy(request.getfixturevalue("migrated_database"), instance)
+        yield {}
+        return
+    template = request.getfixturevalue("migrated_postgres")
+    url = request.getfixturevalue("postgres").new_database(template)
+    databases.postgres_urls[instance] = url
+    yield {"DOTGAMES_DATABASE_URL": url}
+    databases.drop(databases.postgres_urls.pop(instance))
+
+
+@pytest.fixture
+def settings(instance, database_env):
     return load_settings(
         {
+            **database_env,
             "DOTGAMES_INSTANCE": str(instance),
             "DOTGAMES_SECRET_KEY": "a key for tests only, and long enough to pass for one",
             "DOTGAMES_RATE_LIMITS": "off",

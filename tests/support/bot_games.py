@@ -1,20 +1,12 @@
-"""Short cuts to the end of a bot game, and up the ladder, by way of the SQLite file."""
+"""Short cuts to the end of a bot game, and up the ladder, by way of the database."""
 
 import functools
 import itertools
 import random
-import sqlite3
-from contextlib import closing
-from pathlib import Path
 
 from dotgames.duel import rules
 from dotgames.duel.rules import Side
-from dotgames.settings import DATABASE_FILE
-
-
-def sql(instance, statement, *values):
-    with closing(sqlite3.connect(Path(instance, DATABASE_FILE), timeout=15)) as database, database:
-        return database.execute(statement, values).fetchall()
+from tests.support.databases import sql
 
 
 def game_id(path):

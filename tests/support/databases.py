@@ -1,0 +1,27 @@
+"""SQL on a test site's database, of either kind."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import psycopg
+
+from dotgames.settings import DATABASE_FILE
+
+postgres_urls = {}  # by instance folder; any other site is on SQLite
+
+
+def sql(instance, statement, *values):
+    """Run one statement, with ? for each value, and return its rows."""
+    if url := postgres_urls.get(Path(instance)):
+        with psycopg.connect(url) as database:
+            cursor = database.execute(statement.replace("%", "%%").replace("?", "%s"), values)
+            return cursor.fetchall() if cursor.description else []
+    with closing(sqlite3.connect(Path(instance, DATABASE_FILE), timeout=15)) as database, database:
+        return database.execute(statement, values).fetchall()
+
+
+def drop(url):
+    server, _, name = url.rpartition("/")
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
