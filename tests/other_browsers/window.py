@@ -3,12 +3,14 @@
 import os
 from pathlib import Path
 
+from PIL import ImageGrab
 from selenium.common import exceptions
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
 PHONE, DESKTOP = (360, 640), (1280, 800)
+NARROWEST_WEBKIT = 450  # Its window cannot be narrower than its toolbar.
 _MID_SWAP = (exceptions.NoSuchElementException, exceptions.StaleElementReferenceException)
 _BUTTON_SHOWING = """
     return [...document.querySelectorAll("button")].find(
@@ -26,6 +28,7 @@ class Window:
     def __init__(self, driver, engine, site):
         self.driver, self.engine, self.site = driver, engine, site
         self.run = driver.execute_script
+        driver.command_executor.client_config.timeout = 30
 
     def until(self, condition, wanted):
         wait = WebDriverWait(self.driver, 20, 0.05, _MID_SWAP)
@@ -108,6 +111,7 @@ class Window:
                 viewport={"width": width, "height": height},
             )
         else:
+            width = max(width, NARROWEST_WEBKIT)
             frame = self.run("return [outerWidth - innerWidth, outerHeight - innerHeight]")
             self.driver.set_window_size(width + frame[0], height + frame[1])
         self.until(lambda: self.run("return innerWidth") == width, f"a page {width} px wide")
@@ -116,4 +120,9 @@ class Window:
         if folder := os.environ.get("SCREENSHOTS"):
             Path(folder).mkdir(parents=True, exist_ok=True)
             file = f"{self.engine}-{name}-{self.run('return innerWidth')}.png"
-            Path(folder, file).write_bytes(self.driver.get_screenshot_as_png())
+            if self.engine == "firefox":
+                Path(folder, file).write_bytes(self.driver.get_screenshot_as_png())
+            else:  # WebKit's own screenshot command sometimes never answers.
+                area = (0, 0, *self.run("return [outerWidth, outerHeight]"))
+                display = self.driver.service.env["DISPLAY"]
+                ImageGrab.grab(area, xdisplay=display).save(Path(folder, file))
