@@ -15,6 +15,13 @@ from dotgames import server
 from dotgames.settings import StartupError, load_settings
 
 _BACKLOG = 2048
+_ADMIN_COMMANDS = {
+    "backup": ("copy the SQLite database to a file, even while it is in use", ["file"]),
+    "copy-database": ("copy the SQLite database into an empty PostgreSQL one", ["url"]),
+    "rename": ("change a player's name", ["name", "new"]),
+    "ban": ("close a player's account", ["name"]),
+    "unban": ("let a banned player sign in again", ["name"]),
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -23,9 +30,13 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    arguments = _parser().parse_args(argv)
+    arguments = vars(_parser().parse_args(argv))
+    command = arguments.pop("command")
     try:
-        _serve(arguments.host, arguments.port, arguments.workers)
+        if command == "serve":
+            _serve(**arguments)
+        else:
+            print(_admin_command(command)(**arguments))
     except StartupError as error:
         sys.exit(str(error))
     except KeyboardInterrupt:
@@ -34,7 +45,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="dotgames", description="Dot games for the browser.")
-    commands = parser.add_subparsers(required=True)
+    commands = parser.add_subparsers(dest="command", required=True)
     serve = commands.add_parser(
         "serve",
         help="run the server",
@@ -46,7 +57,25 @@ def _parser() -> argparse.ArgumentParser:
     )
     serve.add_argument("--port", type=_between(0, 65535), default=8000, help="0 takes a free one")
     serve.add_argument("--workers", type=_between(1, 256), default=1, help="web processes")
+    for name, (summary, operands) in _ADMIN_COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{name}: {summary}.")
+        for operand in operands:
+            command.add_argument(operand, metavar=operand.upper())
     return parser
+
+
+def _admin_command(name: str) -> Callable[..., str]:
+    # Imported late, so that the server's master process stays small.
+    from dotgames.admin import backup, moderation, transfer
+
+    commands: dict[str, Callable[..., str]] = {
+        "backup": backup.back_up,
+        "copy-database": transfer.copy_database,
+        "rename": moderation.rename,
+        "ban": moderation.ban,
+        "unban": moderation.unban,
+    }
+    return commands[name]
 
 
 def _host(text: str) -> str:

@@ -107,7 +107,9 @@ def test_the_server_stops_quietly_despite_an_idle_connection(tmp_path, signal_nu
         assert (response.status, response.will_close) == (200, False)
         assert server.stop(signal_number) == 0
     # A worker that had to be killed, or timed out, would have been logged.
-    assert server.log.splitlines() == [f"Open {server.url} (Ctrl+C stops the server)"]
+    greeting, *others = server.log.splitlines()
+    assert greeting == f"Open {server.url} (Ctrl+C stops the server)"
+    assert [line.split()[1:5] for line in others] == [["INFO", "GET", "/healthz", "200"]] * 2
 
 
 @pytest.mark.parametrize("signal_number", [signal.SIGTERM, signal.SIGINT])

@@ -1,4 +1,4 @@
-"""Everything that is a player's: carrying it into an account, exporting it and deleting it."""
+"""Everything that is a player's: carrying it into an account, exporting, banning and deleting."""
 
 from typing import Any, NamedTuple
 
@@ -77,6 +77,36 @@ def delete(tx: Transaction, me: str, now: Moment) -> None:
     tx.run(sa.delete(_account).where(_account.c.id == me))  # the other tables follow by cascade
 
 
+@transactional
+def ban(tx: Transaction, player: str, now: Moment) -> bool:
+    """Whether this changed anything. The player's games, rating and name are kept."""
+    _withdraw(tx, player, now)  # first, because rating a game assumes that its players are ranked
+    if not _set_banned(tx, player, True):
+        return False
+    tx.run(sa.delete(models.login).where(models.login.c.account_id == player))
+    low, high = _friendship.c.low_id, _friendship.c.high_id
+    parted = sa.delete(_friendship).where((low == player) | (high == player)).returning(low, high)
+    news.announce(tx, *(party for both in tx.run(parted).all() for party in both))
+    # A block stops a request if both its ends are among the two players, so this one stops all.
+    tx.insert_new(models.block, account_id=player, blocked_id=player)
+    return True
+
+
+@transactional
+def unban(tx: Transaction, player: str) -> bool:
+    """Whether this changed anything."""
+    if not _set_banned(tx, player, False):
+        return False
+    tx.run(sa.delete(models.block).filter_by(account_id=player, blocked_id=player))
+    _tally(tx, player, +1)
+    return True
+
+
+def _set_banned(tx: Transaction, player: str, is_banned: bool) -> bool:
+    update = sa.update(_account).where(_account.c.id == player, _account.c.is_banned != is_banned)
+    return bool(tx.run(update.values(is_banned=is_banned)).rowcount)
+
+
 def _withdraw(tx: Transaction, me: str, now: Moment) -> None:
     """Take a player out of every game and challenge, and off the leaderboard."""
     mine = (_challenge.c.from_id == me) | (_challenge.c.to_id == me)
@@ -85,8 +115,10 @@ def _withdraw(tx: Transaction, me: str, now: Moment) -> None:
     tx.run(sa.delete(_challenge).where(mine))
     ratings.leave_queue(tx, me)
     seats.resign_everywhere(tx, me, now)
-    points = tx.run(
-        sa.select(_account.c.rating).where(_account.c.id == me, models.is_ranked)
-    ).scalar()
-    if points is not None:
-        ratings.recount(tx, {points: -1})
+    _tally(tx, me, -1)
+
+
+def _tally(tx: Transaction, player: str, change: int) -> None:
+    query = sa.select(_account.c.rating).where(_account.c.id == player, models.is_ranked)
+    if (points := tx.run(query).scalar()) is not None:
+        ratings.recount(tx, {points: change})

@@ -1,0 +1,37 @@
+import os
+
+import pytest
+
+from benchmarks import postgres as throwaway
+from dotgames import cli
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if throwaway.find_programs() is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(throwaway.NOT_FOUND)
+    with throwaway.Postgres(durable=False) as server:
+        yield server
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    """Runs `dotgames` on an instance folder, and returns the one line that it prints."""
+    for name in [name for name in os.environ if name.startswith("DOTGAMES_")]:
+        monkeypatch.delenv(name)
+
+    def run(instance, *arguments, refused=False, database_url=""):
+        monkeypatch.setenv("DOTGAMES_INSTANCE", str(instance))
+        monkeypatch.setenv("DOTGAMES_DATABASE_URL", database_url)
+        capsys.readouterr()
+        if refused:
+            with pytest.raises(SystemExit) as stop:
+                cli.main(list(map(str, arguments)))
+            printed = stop.value.code
+        else:
+            cli.main(list(map(str, arguments)))
+            printed = capsys.readouterr().out
+        (line,) = printed.splitlines()
+        return line
+
+    return run

@@ -1,0 +1,79 @@
+"""A site from tests/fixtures, and the proof that its players can carry on."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from dotgames.database import db
+from dotgames.settings import DATABASE_FILE, load_settings
+from tests.support.fake_time import FakeTime
+from tests.support.match import MOVES
+from tests.support.ranked import rating_of
+from tests.support.visitor import Visitor
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+REVISIONS = sorted(file.stem for file in FIXTURES.glob("*.sql"))
+
+
+class StoredSite:
+    def __init__(self, folder, revision=REVISIONS[-1]):
+        self.folder, self.file = folder, folder / DATABASE_FILE
+        self.facts = json.loads((FIXTURES / f"{revision}.json").read_text("utf-8"))
+        with closing(sqlite3.connect(self.file)) as connection:
+            connection.executescript((FIXTURES / f"{revision}.sql").read_text("utf-8"))
+            connection.execute("PRAGMA journal_mode = WAL")
+
+    def open(self, make_app, database_url=""):
+        environ = {
+            "DOTGAMES_INSTANCE": str(self.folder),
+            "DOTGAMES_SECRET_KEY": self.facts["secret"],
+            "DOTGAMES_DATABASE_URL": database_url,
+        }
+        self.app = FakeTime().install(make_app(load_settings(environ)))
+        self.people = {who: Visitor(self.app) for who in self.facts["cookies"]}
+        for who, cookie in self.facts["cookies"].items():
+            self.people[who].client.set_cookie("dotgames", cookie)
+        return self
+
+    def path(self, game):
+        return self.facts["games"][game]["path"]
+
+    def assert_whole(self):
+        """A later release may add to what is shown, but may not change or drop any of it."""
+        with self.app.app_context(), db.engine.connect() as connection:
+            for table, rows in self.facts["rows"].items():
+                assert connection.scalar(sa.text(f"SELECT count(*) FROM {table}")) == rows, table
+        export = self.people["account"].get("/account.json").json
+        assert export["account"].items() >= self.facts["export"]["account"].items()
+        for part, entries in self.facts["export"].items():
+            if part != "account":
+                assert len(export[part]) == len(entries), part
+                for entry in entries:
+                    assert any(_holds(now, entry) for now in export[part]), (part, entry)
+        for name, game in self.facts["games"].items():
+            viewer = self.people[game["viewer"]]
+            assert _holds(viewer.state(game["path"]), game["state"]), name
+            assert viewer.get(game["path"], follow_redirects=True).status_code == 200, name
+
+    def play_on(self):
+        guest, ann = self.people["guest"], self.people["account"]
+        guest.play(self.path("hot-seat"), MOVES[3:])
+        assert guest.state(self.path("hot-seat"))["status"] == "finished"
+        guest.play(self.path("invite"), MOVES[4:5])
+        ann.play(self.path("invite"), MOVES[5:6])
+        assert guest.page(self.path("hot-seat, finished") + "/review").all(id="graph")
+        guest.start(mode="bot", level="easy")  # opened by a stored win
+        assert ann.post("/daily/attempts").location == self.path("daily")
+        points, games = rating_of(ann, "Ann")
+        assert ann.post(self.path("ranked") + "/resign").status_code == 303
+        assert rating_of(ann, "Ann")[0] < points
+        assert rating_of(ann, "Ann")[1] == games + 1
+        assert ann.post("/friends/accept", name="Dan").status_code == 303
+        assert Visitor(self.app).post("/signin/local", name="Eve").status_code == 403
+
+
+def _holds(now, then):
+    return now.items() >= then.items() if isinstance(then, dict) else now == then

@@ -1,0 +1,85 @@
+import psycopg
+import pytest
+
+from dotgames.admin import transfer
+from tests.hosting.stored_site import StoredSite
+from tests.support.bot_games import sql
+
+LAYOUT = (
+    """SELECT table_name, column_name, data_type, character_maximum_length, is_nullable,
+    column_default, collation_name FROM information_schema.columns WHERE table_schema = 'public'""",
+    "SELECT indexdef FROM pg_indexes WHERE schemaname = 'public'",
+    """SELECT conname, pg_get_constraintdef(oid) FROM pg_constraint
+    WHERE connamespace = 'public'::regnamespace""",
+)
+
+
+@pytest.fixture
+def site(tmp_path):
+    return StoredSite(tmp_path)
+
+
+@pytest.fixture
+def url(postgres):
+    return postgres.new_database()
+
+
+def layout(url):
+    with psycopg.connect(url) as connection:
+        return {row for query in LAYOUT for row in connection.execute(query)}
+
+
+def test_players_carry_on_with_the_same_cookies(site, url, command, make_app):
+    before = site.file.read_bytes()
+    rows = sum(site.facts["rows"].values())
+    assert f"verified {rows} rows" in command(site.folder, "copy-database", url)
+    assert site.file.read_bytes() == before
+    site.file.unlink()
+    site.open(make_app, url)
+    site.assert_whole()
+    site.play_on()
+    assert "is now banned" in command(site.folder, "ban", "Bob", database_url=url)
+    assert "Bob" not in site.people["guest"].page("/leaderboard").text
+
+
+def test_the_copy_has_the_tables_that_migrating_makes(site, url, postgres, command, make_app):
+    command(site.folder, "copy-database", url)
+    migrated = postgres.new_database()
+    site.open(make_app, migrated)
+    assert layout(url) == layout(migrated) != set()
+
+
+def test_a_target_that_is_not_empty_is_left_alone(site, url, command):
+    with psycopg.connect(url) as connection:
+        connection.execute("CREATE TABLE recipes (name text)")
+    before = layout(url)
+    assert "not empty" in command(site.folder, "copy-database", url, refused=True)
+    assert layout(url) == before
+
+
+def test_a_row_that_fails_leaves_the_target_empty(site, url, command):
+    sql(site.folder, "INSERT INTO login VALUES ('digest', 'nobody', 0)")
+    assert "Nothing was copied" in command(site.folder, "copy-database", url, refused=True)
+    assert not layout(url)
+
+
+def test_a_value_that_arrives_changed_is_noticed(site, url, command, monkeypatch):
+    monkeypatch.setattr(transfer, "_BATCH", 2)
+    sql(site.folder, "UPDATE pulse SET play_ms = 1.5")  # PostgreSQL rounds it
+    assert "pulse read back" in command(site.folder, "copy-database", url, refused=True)
+    assert not layout(url)
+
+
+def test_a_database_in_use_is_not_copied(site, url, command, make_app):
+    site.open(make_app).assert_whole()
+    assert "Stop the server" in command(site.folder, "copy-database", url, refused=True)
+    assert not layout(url)
+
+
+def test_a_bad_url_gets_one_line_without_its_password(site, url, command):
+    missing = url.replace("dots@", "dots:hunter2@") + "_missing"
+    causes = {missing: "does not exist", "": "postgresql://", "sqlite:///a": "postgresql://"}
+    for bad, cause in (causes | {"postgresql://dots:hunter2@127.0.0.1:x/d": "port"}).items():
+        line = command(site.folder, "copy-database", bad, refused=True)
+        assert cause in line
+        assert "hunter2" not in line

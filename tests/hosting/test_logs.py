@@ -1,0 +1,92 @@
+import re
+
+import pytest
+
+from dotgames.settings import SECRET_FILE
+from tests.support.bot_games import game_id, sql
+from tests.support.match import MOVES
+from tests.support.remote import Remote
+from tests.support.server import Server
+from tests.support.waiting import eventually
+
+STAMP = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ INFO "
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("logged")) as server:
+        yield server
+
+
+@pytest.fixture
+def logged(server):
+    """Each call gives the lines since the last, without their stamps and durations."""
+
+    def mark():
+        # A request is logged just after its answer, so wait for a later one's line.
+        marks = server.log.count("GET /mark 404")
+        Remote(server.port).get("/mark")
+        eventually(lambda: server.log.count("GET /mark 404") > marks)
+
+    def since_last():
+        mark()
+        lines = re.split(r".*GET /mark 404.*\n", server.log)[-2].splitlines()
+        assert all(re.match(STAMP, line) for line in lines), lines
+        return [re.sub(rf"^{STAMP}| \d+ ms$", "", line) for line in lines]
+
+    mark()
+    return since_last
+
+
+def test_each_request_gets_one_line(server, logged):
+    player = Remote(server.port)
+    player.start()
+    player.post("/duel", csrf_token="wrong")
+    player.get("/healthz")
+    assert logged() == ["GET /duel 200", "POST /duel 303", "POST /duel 400", "GET /healthz 200"]
+
+
+def test_each_finished_game_gets_one_line(server, logged):
+    player = Remote(server.port)
+    path = player.start()
+    player.play(path, MOVES)
+    assert player.post(f"{path}/resign").status_code == 409
+    state = player.state(path)
+    result = "winner={} score={}-{}".format(state["winner"] or "none", *state["scores"])
+    assert [line for line in logged() if line.startswith("game")] == [
+        f"game {game_id(path)} finished mode=hotseat shape=triangle reason=points {result}"
+    ]
+
+
+def test_no_query_token_cookie_or_secret_is_logged(server, logged):
+    player = Remote(server.port).sign_in("Private")
+    player.start()
+    player.get("/signin/google/callback?code=one-time-code")
+    assert "GET /signin/google/callback 404" in logged()
+    cookie = player._headers["Cookie"].partition("=")[2]
+    secret = (server.instance_dir / SECRET_FILE).read_text().strip()
+    for private in ("one-time-code", "Private", player.token, cookie, secret):
+        assert private not in server.log
+
+
+def test_what_a_player_types_cannot_forge_a_line(server, logged):
+    player, path = Remote(server.port), "/players/a%0D%0Agame%20forged%1B%E2%80%A8"
+    player.get(path)
+    assert logged() == [f"GET {path} 404"]
+    player.post("/duel", mode="hotseat", shape="triangle", green_name="a\nforged")
+    player.post(player.start(green_name="winner=forged") + "/resign")
+    assert "forged" not in "".join(logged())
+
+
+def test_healthz_follows_the_database_and_sets_no_cookie(settings, visitor):
+    def health():
+        response = visitor().get("/healthz")
+        assert "Set-Cookie" not in response.headers
+        assert response.headers["Cache-Control"] == "no-store"
+        return response.status_code
+
+    assert health() == 200
+    sql(settings.instance, "ALTER TABLE alembic_version RENAME TO away")
+    assert health() == 503
+    sql(settings.instance, "ALTER TABLE away RENAME TO alembic_version")
+    assert health() == 200

@@ -1,0 +1,31 @@
+import pytest
+
+from dotgames.database import db
+from dotgames.games.state import Mode, Status
+from dotgames.settings import StartupError
+from tests.hosting.stored_site import REVISIONS, StoredSite
+from tests.support.bot_games import sql
+
+
+@pytest.mark.parametrize("revision", REVISIONS)
+def test_what_any_release_stored_opens_whole_and_plays_on(tmp_path, make_app, revision):
+    site = StoredSite(tmp_path, revision).open(make_app)
+    site.assert_whole()
+    site.play_on()
+
+
+def test_the_latest_stored_site_has_every_kind_of_row_and_game(tmp_path):
+    StoredSite(tmp_path)
+    assert all(sql(tmp_path, f"SELECT 1 FROM {table}") for table in db.metadata.tables)
+    modes, statuses = zip(*sql(tmp_path, "SELECT mode, status FROM game"), strict=True)
+    assert (set(modes), set(statuses)) == (set(Mode), set(Status))
+
+
+def test_a_site_from_a_newer_release_is_refused_byte_for_byte(tmp_path, make_app, command):
+    site = StoredSite(tmp_path)
+    sql(tmp_path, "UPDATE alembic_version SET version_num = 'future'")
+    before = site.file.read_bytes()
+    with pytest.raises(StartupError, match="newer release"):
+        site.open(make_app)
+    assert "newer release" in command(tmp_path, "ban", "Ann", refused=True)
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == {site.file: before}
