@@ -6,7 +6,7 @@ HOST = 127.0.0.1
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test test-browsers lint bench
+.PHONY: run test test-browsers lint audit bench
 
 run: .venv/installed-run
 	@exec $(BIN)/dotgames serve --host "$(HOST)" --port "$(PORT)"
@@ -25,6 +25,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Asks PyPI whether any pinned version has a known vulnerability.
+audit: .venv/installed-dev
+	$(BIN)/pip-audit --strict --disable-pip --no-deps --requirement constraints.txt
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks
