@@ -1,0 +1,97 @@
+"""Every page on the narrowest phone, with the widest names: no sideways scroll, and axe."""
+
+import secrets
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.duel_page import DuelPage, _post, recorded_game
+from tests.support.axe import assert_accessible
+
+NARROW = {"width": 320, "height": 568}
+GUEST_PAGES = (
+    "/",
+    "/duel?mode=bot",
+    "/duel?mode=hotseat",
+    "/duel?mode=invite",
+    "/ladder",
+    "/review",
+    "/chain",
+    "/daily",
+    "/daily/leaderboard",
+    "/leaderboard",
+    "/learn",
+    "/learn/chain",
+    "/learn/strategy",
+    "/learn/strategy/claim",
+    "/learn/tutorial/1",
+    "/signin",
+    "/settings",
+    "/privacy",
+)
+
+
+def assert_fits_and_passes_axe(page):
+    assert page.evaluate("document.documentElement.scrollWidth") <= NARROW["width"], page.url
+    assert_accessible(page)
+
+
+def visit(page, *paths):
+    for path in paths:
+        assert page.goto(path).ok, path
+        assert_fits_and_passes_axe(page)
+
+
+def sign_in(page):
+    name = "W" * 16 + secrets.token_hex(2)
+    _post(page, "/signin/local", {"name": name})
+    return name
+
+
+def test_a_guests_pages_fit_and_pass_axe(new_page):
+    page = new_page(**NARROW)
+    visit(page, *GUEST_PAGES)
+    assert page.goto("/missing").status == 404
+    assert_fits_and_passes_axe(page)
+
+
+def test_a_members_pages_fit_and_pass_axe(new_page):
+    page, other = new_page(color_scheme="dark", **NARROW), new_page(False)
+    name, friend = sign_in(page), sign_in(other)
+    _post(other, "/friends/request", {"name": name})
+    visit(page, "/friends?q=www", "/ranked", "/settings", f"/players/{name}")
+    _post(page, "/friends/accept", {"name": friend})
+    visit(page, f"/challenges/new?name={friend}")
+    terms = {"shape": "rectangle", "clock": "blitz", "rated": "no"}
+    _post(other, "/challenges", {"name": name, **terms})
+    visit(page, f"/players/{friend}")
+    expect(page.get_by_role("button", name="Decline")).to_be_in_viewport(ratio=1)
+
+
+def test_a_game_its_result_and_its_review_fit_and_pass_axe(new_page):
+    page, moves = new_page(**NARROW), recorded_game("rectangle")["moves"][:4]
+    duel = DuelPage.start(page, "rectangle", moves, "W" * 20, "M" * 20)
+    assert_fits_and_passes_axe(page)
+    duel.resign()
+    expect(duel.result).to_be_in_viewport(ratio=1)
+    assert_fits_and_passes_axe(page)
+    visit(page, f"{duel.path}/review?ply=2")
+
+
+@pytest.mark.parametrize("screen", [NARROW, {"width": 640, "height": 360}], ids=["upright", "wide"])
+def test_a_draw_offer_can_be_answered_without_scrolling(new_page, screen):
+    green, cream = DuelPage.pair(
+        new_page(False), new_page(**screen), ["c3", "b2"], shape="rectangle", clock="rapid"
+    )
+    _post(green.page, f"{green.path}/draw", {})
+    for answer in ("Accept draw", "Decline"):
+        expect(cream.button(answer)).to_be_in_viewport(ratio=1)
+    assert_accessible(cream.page)
+
+
+def test_forced_colours_still_show_whose_clock_runs(new_page):
+    _, cream = DuelPage.pair(
+        new_page(False), new_page(forced_colors="active"), ["c3", "b2"], clock="rapid"
+    )
+    fill = "clock => getComputedStyle(clock).backgroundColor.match(/\\d+/g).slice(0, 3)"
+    assert cream.clock("green").evaluate(fill) != cream.clock("cream").evaluate(fill)
