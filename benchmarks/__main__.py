@@ -12,6 +12,8 @@ BENCHMARKS = (
     "waits",
     "throughput",
     "soak",
+    "proxy",
+    "crashes",
     "players",
     "puzzles",
     "tournament",
