@@ -39,7 +39,8 @@ def standing(tx: Transaction, account_id: str, now: Moment, is_present: bool = T
     if row is None or row.seen_ms <= now.wall_ms - LAPSE_MS:
         return Standing()
     if is_present and abs(now.wall_ms - row.seen_ms) >= _SEEN_EVERY_MS:
-        tx.run(sa.update(_engagement).where(mine).values(seen_ms=now.wall_ms))
+        times = {"seen_ms": now.wall_ms, "since_ms": min(row.since_ms, now.wall_ms)}
+        tx.run(sa.update(_engagement).where(mine, _is_queued).values(times))
     return Standing(Place(*(getattr(row, name) for name in Place._fields)))
 
 
@@ -120,4 +121,5 @@ def drop_lapsed(tx: Transaction, now: Moment) -> None:
 
 
 def _is_fresh(now: Moment) -> sa.ColumnElement[bool]:
-    return _engagement.c.seen_ms > now.wall_ms - LAPSE_MS
+    """A place seen far in the future dates from before the system clock was set back."""
+    return _engagement.c.seen_ms.between(now.wall_ms - LAPSE_MS + 1, now.wall_ms + LAPSE_MS)

@@ -7,9 +7,9 @@ import sqlalchemy as sa
 from dotgames import models
 from dotgames.clock import Moment
 from dotgames.database import Transaction
-from dotgames.games import actions, referee
+from dotgames.games import actions, referee, store
 from dotgames.games.referee import Seen
-from dotgames.games.state import GONE, ONE_SCREEN, Game, Mode, with_entry
+from dotgames.games.state import GONE, ONE_SCREEN, Game, Mode, Status, with_entry
 
 _game = models.game
 _SEATS = ((_game.c.green_id, _game.c.green_name), (_game.c.cream_id, _game.c.cream_name))
@@ -35,7 +35,10 @@ def relabel(tx: Transaction, player: str, name: str, new_id: str | None = None) 
             seat == player, _game.c.mode.not_in(list(map(str, ONE_SCREEN)))
         )
         values = {seat: new_id or player, label: name, _game.c.version: _game.c.version + 1}
-        tx.run(update.values(values))
+        changed = update.values(values).returning(_game.c.id, _game.c.status)
+        for game_id, status in tx.run(changed).all():
+            if status in (Status.WAITING, Status.PLAYING):
+                store.announce(tx, store.load(tx, game_id))
 
 
 def resign_everywhere(tx: Transaction, player: str, now: Moment) -> None:

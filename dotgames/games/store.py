@@ -56,8 +56,13 @@ def update(tx: Transaction, before: Game, after: Game) -> None:
     values |= {"game_id": after.id, "read_version": before.version}
     if tx.run_direct(_UPDATE, values).rowcount != 1:
         raise LostRace
-    tx.notify("game", after.id, after.version)
-    tx.after_commit.append(lambda: publish(after))
+    announce(tx, after)
+
+
+def announce(tx: Transaction, game: Game) -> None:
+    """Tell the game's watchers, in every process, once this commits."""
+    tx.notify("game", game.id, game.version)
+    tx.after_commit.append(lambda: publish(game))
 
 
 def publish(game: Game) -> None:

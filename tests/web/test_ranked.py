@@ -7,6 +7,8 @@ from tests.support.bot_games import skip_to_the_end, sql
 from tests.support.match import MOVES, Match
 from tests.support.ranked import RankedMatch, queue, rating_of
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.fixture
 def ada(fake_time, visitor):
@@ -85,6 +87,20 @@ def test_a_place_lapses_30_s_after_its_page_was_last_fetched(ada, bob, fake_time
     assert is_waiting(bob)
     assert ada.get("/ranked", headers={"HX-Request": "true"}).headers["HX-Redirect"] == "/ranked"
     assert "no longer in the queue" in ada.page("/ranked").text
+
+
+def test_setting_the_clock_back_keeps_only_those_still_there_in_the_queue(
+    ada, bob, fake_time, run_jobs
+):
+    queue(ada)
+    queue(bob)
+    fake_time.step_wall(-3_600_000)
+    assert is_waiting(bob)
+    run_jobs()
+    assert is_waiting(bob)
+    assert not is_waiting(ada)
+    fake_time.step_wall(20_000)
+    assert bob.page("/ranked").all(action="/ranked/bot")
 
 
 def test_after_20_s_an_unrated_bot_is_offered_in_place_of_the_search(ada, fake_time):
