@@ -33,6 +33,10 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("quick")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--kills", type=int, default=3, help="how often the crash test kills a server")
+
+
 def pytest_configure(config):
     config.addinivalue_line("markers", "both_databases: run on SQLite, and again on PostgreSQL")
     config.addinivalue_line("markers", "on_postgres: run on PostgreSQL only")

@@ -14,6 +14,7 @@ from dotgames.paths import CHECKOUT
 from dotgames.schema import migration_transaction
 from dotgames.settings import StartupError, load_settings
 from dotgames.web import create_app
+from tests.support.databases import sql
 from tests.support.server import environment
 
 FAMILY = """
@@ -60,8 +61,9 @@ def dump(file):
         return list(connection.iterdump())
 
 
-def test_migrations_match_the_models(tmp_path):
-    with start(tmp_path).app_context(), db.engine.connect() as connection:
+@pytest.mark.both_databases
+def test_migrations_match_the_models(app):
+    with app.app_context(), db.engine.connect() as connection:
         assert db.metadata.tables
         context = MigrationContext.configure(connection, opts={"compare_type": True})
         assert compare_metadata(context, db.metadata) == []
@@ -130,3 +132,23 @@ def test_a_migration_that_orphans_a_row_is_rolled_back(file):
     ):
         connection.exec_driver_sql("DELETE FROM parent")
     assert dump(file) == before
+
+
+@pytest.mark.on_postgres
+def test_postgresql_from_a_newer_release_is_refused_untouched(instance, database_env):
+    sql(instance, "UPDATE alembic_version SET version_num = 'future'")
+    with pytest.raises(StartupError, match="newer release"):
+        start(instance, **database_env)
+    assert sql(instance, "SELECT * FROM alembic_version") == [("future",)]
+
+
+@pytest.mark.on_postgres
+def test_a_postgresql_migration_that_fails_halfway_leaves_nothing_behind(instance, database_env):
+    in_the_way = db.metadata.sorted_tables[-1].name
+    sql(instance, "DROP SCHEMA public CASCADE")
+    sql(instance, "CREATE SCHEMA public")
+    sql(instance, f"CREATE TABLE {in_the_way} ()")
+    with pytest.raises(StartupError, match="already exists"):
+        start(instance, **database_env)
+    tables = sql(instance, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+    assert tables == [(in_the_way,)]

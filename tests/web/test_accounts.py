@@ -11,6 +11,8 @@ from tests.support.bot_games import grant_win, sql
 from tests.support.ranked import RankedMatch, rating_of
 from tests.support.visitor import Visitor
 
+pytestmark = pytest.mark.both_databases
+
 
 def name_of(browser):
     response = browser.get("/account.json")
@@ -175,4 +177,4 @@ def test_deleting_resigns_and_leaves_opponents_their_games_without_the_name(app,
     assert "Beat Former player" in bob.page("/players/Bob").text
     for path in (game.path, "/leaderboard", "/account.json"):
         assert "Zelda" not in bob.get(path).text
-    assert sql(app.instance_path, "SELECT * FROM rating_tally WHERE players") == [(1220, 1)]
+    assert sql(app.instance_path, "SELECT * FROM rating_tally WHERE players <> 0") == [(1220, 1)]

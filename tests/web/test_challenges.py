@@ -6,6 +6,8 @@ from dotgames.friends.challenges import LIFE_MS
 from dotgames.web import events
 from tests.support.friends import actions, befriend, challenge, news
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.fixture
 def member(fake_time, visitor):

@@ -11,6 +11,8 @@ from dotgames.database import db
 from dotgames.games import actions, referee
 from tests.support.match import MOVES
 
+pytestmark = pytest.mark.both_databases
+
 PLAYING, GREEN_FLAGGED = ("playing", None, None), ("finished", "time", "cream")
 
 

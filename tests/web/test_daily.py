@@ -14,6 +14,8 @@ from tests.support.daily import any_puzzle, attempt, follow, mirrored, resign
 from tests.support.markup import parse
 from tests.support.visitor import Visitor
 
+pytestmark = pytest.mark.both_databases
+
 TODAY, DATE = 20833, "2027-01-15"  # fake time starts at 08:00 UTC on this day
 HOUR_MS = DAY_MS // 24
 

@@ -5,6 +5,8 @@ import pytest
 from dotgames.friends import relations
 from tests.support.friends import actions, befriend, challenge
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.fixture
 def people(fake_time, visitor):

@@ -4,6 +4,8 @@ from tests.support.markup import parse, region
 from tests.support.vectors import game_on
 from tests.support.visitor import Visitor
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.mark.parametrize(("shape", "dots"), [("triangle", 36), ("square", 49), ("rectangle", 63)])
 def test_a_game_can_be_played_to_its_result(player, htmx, shape, dots):

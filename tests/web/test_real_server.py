@@ -50,8 +50,15 @@ class Table:
         return json.loads(self.send(f"{self.path}.json").text)
 
 
-def test_twenty_simultaneous_posts_for_one_turn_make_one_move(server):
-    table, together = Table(server), Barrier(20)
+@pytest.fixture
+def server_on_each_database(instance, database_env):
+    with Server(instance, workers=2, env={"DOTGAMES_RATE_LIMITS": "off", **database_env}) as site:
+        yield site
+
+
+@pytest.mark.both_databases
+def test_twenty_simultaneous_posts_for_one_turn_make_one_move(server_on_each_database):
+    table, together = Table(server_on_each_database), Barrier(20)
     dots = [f"{row}{place}" for row in "abcd" for place in range(1, 6)]
 
     def post(dot):

@@ -12,6 +12,8 @@ from tests.support.daily import any_puzzle, attempt, mirrored, resign
 from tests.support.markup import parse
 from tests.support.vectors import game_on
 
+pytestmark = pytest.mark.both_databases
+
 TODAY = 20833
 WHOLE = " ".join(game_on("triangle")["moves"])
 

@@ -6,6 +6,8 @@ from dotgames.players.standings import GAMES_ON_A_PAGE
 from tests.support.bot_games import sql
 from tests.support.ranked import RankedMatch, rating_of
 
+pytestmark = pytest.mark.both_databases
+
 # One tie spans a whole page and both of its edges.
 RATINGS = [1500, 1400, 1400, *range(1399, 1360, -1), *[1300] * 70, *range(1200, 1190, -1)]
 
@@ -21,8 +23,8 @@ def crowd(app):
         app.instance_path,
         "INSERT INTO account (id, issuer, subject, name, name_key, rating, rated_games, wins,"
         " draws, losses, colour_balance, version, is_banned, created_ms, seen_ms)"
-        " SELECT column1, 'local', column1, column1, column1, column2, 10, 0,0,0,0,0,0,0,0"
-        f" FROM (VALUES {people})",
+        " SELECT column1, 'local', column1, column1, column1, column2, 10, 0,0,0,0,0,FALSE,0,0"
+        f" FROM (VALUES {people}) AS people",
     )
     tally = "INSERT INTO rating_tally SELECT rating, count(*) FROM account GROUP BY rating"
     sql(app.instance_path, tally)

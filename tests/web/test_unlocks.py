@@ -8,6 +8,8 @@ from dotgames.duel.rules import Side
 from dotgames.games.state import DAY_MS
 from tests.support.bot_games import skip_to_the_end
 
+pytestmark = pytest.mark.both_databases
+
 AT_FIRST = {"triangle beginner": "open"}
 
 
