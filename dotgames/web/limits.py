@@ -4,12 +4,15 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from flask import Flask
+from flask import Flask, request
 from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
 
 from dotgames.games import actions
+from dotgames.games.state import Status
 from dotgames.refusals import TooMany
+from dotgames.web import forms
+from dotgames.web.context import now
 from dotgames.web.identity import current_player
 
 # For each address, set far above what thirty pupils behind one would do.
@@ -44,13 +47,16 @@ OPENS_A_GAME = (
     "review.play_on",
     "daily.practise",
     "ranked.play_a_bot_instead",
-)
+    "challenges.send",
+    "challenges.accept",
+)  # Not the ranked queue or the daily puzzle: each gives a player one game at a time.
 
 
 def _with_room_for_a_game(view: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(view)
     def guarded(**arguments: str) -> Any:
-        if actions.count_open(current_player()) >= actions.MOST_OPEN_GAMES:
+        is_full = actions.count_open(current_player()) >= actions.MOST_OPEN_GAMES
+        if is_full and not _adds_no_game(arguments):
             raise TooMany(
                 f"You have {actions.MOST_OPEN_GAMES} games open, which is the limit. "
                 "Finish or resign one from the home page first."
@@ -58,6 +64,19 @@ def _with_room_for_a_game(view: Callable[..., Any]) -> Callable[..., Any]:
         return view(**arguments)
 
     return guarded
+
+
+def _adds_no_game(arguments: dict[str, str]) -> bool:
+    """Saying no, or pressing again the button that has just taken the last place."""
+    match request.endpoint:
+        case "play.rematch":
+            game = actions.look_at(arguments["game_id"], current_player(), now())
+            has_seat = game.seats_of(current_player())
+            return forms.flag("decline") or bool(game.rematch_id) or not has_seat
+        case "play.join":
+            game = actions.look_at(arguments["game_id"], current_player(), now())
+            return game.status is not Status.WAITING or bool(game.seats_of(current_player()))
+    return False
 
 
 def install(app: Flask) -> None:

@@ -1,7 +1,10 @@
 """Limits, tokens and headers that guard every request."""
 
 import functools
-from urllib.parse import urlsplit
+import string
+from collections.abc import Iterable
+from urllib.parse import quote, urlsplit
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, Response, request, session
 from flask_wtf.csrf import CSRFError, CSRFProtect, validate_csrf
@@ -47,6 +50,7 @@ def install(app: Flask) -> None:
         app.config["TRUSTED_HOSTS"] = [host, "localhost", "127.0.0.1", "[::1]"]
     if hops := settings.trusted_proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=hops, x_proto=hops)  # type: ignore[method-assign]
+    app.wsgi_app = _with_readable_query(app.wsgi_app)  # type: ignore[method-assign,assignment]
     CSRFProtect(app)
 
     @functools.lru_cache(maxsize=4096)
@@ -71,3 +75,14 @@ def install(app: Flask) -> None:
         # Back must fetch the game as it is now, not as it was.
         response.headers.setdefault("Cache-Control", "no-store")
         return response
+
+
+def _with_readable_query(inner: WSGIApplication) -> WSGIApplication:
+    """Werkzeug copes with any bytes in a query if they are escaped, but raises if they are raw."""
+
+    def escaping(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if not (query := environ.get("QUERY_STRING", "")).isascii():
+            environ["QUERY_STRING"] = quote(query, string.punctuation, "latin-1", "replace")
+        return inner(environ, start_response)
+
+    return escaping

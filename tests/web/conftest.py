@@ -1,5 +1,9 @@
+import functools
+
 import pytest
 
+from tests.support.every_route import Site
+from tests.support.faulty_provider import FaultyProvider
 from tests.support.match import Match
 
 
@@ -25,3 +29,11 @@ def htmx(request):
 def match(fake_time, visitor):
     """Each call starts a game between two new people, on fake time."""
     return lambda clock="none", plies=0: Match(visitor(), visitor(), clock, plies)
+
+
+@pytest.fixture
+def make_site(fake_time, app, make_app, monkeypatch):
+    """Fills `app` with one of everything, for the tests that visit every route."""
+    provider = FaultyProvider()
+    yield functools.partial(Site, app, make_app, provider, monkeypatch)
+    provider.stop()

@@ -162,7 +162,7 @@ def _verified_subject(client: "FlaskOAuth2App", attempt: Attempt, code: str) -> 
         token, attempt["nonce"], claims_options={"iss": {"essential": True, "values": issuers}}
     )
     subject = claims.get("sub") if claims else None
-    if not isinstance(subject, str) or not 0 < len(subject) <= 255:
+    if not isinstance(subject, str) or not 0 < len(subject) <= 255 or not subject.isprintable():
         raise ValueError("The answer has no ID token with a usable subject.")
     return subject
 

@@ -1,5 +1,6 @@
 """Looking for a ranked game."""
 
+import threading
 import time
 
 from flask import Blueprint, flash, redirect, render_template
@@ -11,7 +12,7 @@ from dotgames.duel import ladder
 from dotgames.duel.board import SHAPES
 from dotgames.games import progress
 from dotgames.pairing import ANY_SHAPE
-from dotgames.web import forms
+from dotgames.web import forms, holds
 from dotgames.web.context import go_to, is_htmx, now
 from dotgames.web.duel.setup import begin_against_bot
 from dotgames.web.identity import require_account
@@ -43,8 +44,14 @@ def page() -> ResponseReturnValue:
 def wait() -> ResponseReturnValue:
     """A page without JavaScript comes here by itself, and stays in view until this answers."""
     account_id, give_up = require_account().id, time.monotonic() + _HOLD_S
-    while lobby.standing(account_id, now(), False).place and time.monotonic() < give_up:
-        time.sleep(0.4)
+    ended = threading.Event()
+    release = holds.take(ended.set)
+    try:
+        while lobby.standing(account_id, now(), False).place and time.monotonic() < give_up:
+            if ended.wait(0.4):
+                break
+    finally:
+        release()
     return redirect("/ranked", 303)
 
 

@@ -1,0 +1,224 @@
+"""A site with one of everything on it, and a valid request for each of its routes."""
+
+import functools
+import re
+from dataclasses import replace
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+import sqlalchemy as sa
+from werkzeug import Response
+from werkzeug.test import create_environ, run_wsgi_app
+
+from dotgames.daily import shelf
+from dotgames.database import db
+from dotgames.duel import hints
+from dotgames.web.daily import iso_day
+from dotgames.web.duel import stream
+from dotgames.web.people import google, ranked
+from tests.support import chain_games, faulty_provider, friends
+from tests.support.daily import any_puzzle, attempt
+from tests.support.match import MOVES, Match
+from tests.support.visitor import Visitor
+
+TODAY = 20833  # on fake time
+_advise_once = functools.cache(hints.advise)
+
+# A name in braces is something on the Site. Requests without fields need no entry.
+FIELDS = {
+    "POST /settings": "theme=dark&next=/settings",
+    "POST /learn/tutorial/1": "move=a1",
+    "POST /learn/strategy/safe": "move=a1",
+    "POST /chain/move": "state={chain}&chain=a1 a2",
+    "POST /chain/move #tap": "state={chain}&chain=a1&dot=a2",
+    "POST /chain/move #resize": "state={chain}&chain=a1&resize=on",
+    "GET /chain/end": "state={chain}",
+    "POST /duel #hotseat": "mode=hotseat&shape=triangle&green_name=Pip&cream_name=Dot",
+    "POST /duel #invite": "mode=invite&shape=square&clock=blitz&first=me",
+    "POST /duel #bot": "mode=bot&shape=triangle&level=beginner",
+    "POST /duel #locked": "mode=bot&shape=triangle&level=impossible",
+    "POST /duel/{live}/move": f"move={MOVES[2]}&ply=2",
+    "POST /duel/{live}/move #question": "typed=score",
+    "POST /duel/{hotseat}/move": f"typed={MOVES[2]}&ply=2",
+    "POST /duel/{attempt}/move #question": "typed=a",
+    "POST /duel/{live}/draw #decline": "decline=1",
+    "POST /duel/{over}/rematch #decline": "decline=1",
+    "POST /duel/{over}/play-on": "ply=1&level=beginner",
+    "POST /review": "moves=Triangle: h1 g1 a1",
+    "GET /daily/leaderboard": "day={yesterday}",
+    "POST /signin/local": "name=Newcomer",
+    "POST /signin/name": "name=Newcomer",
+    "POST /signin/carry": "carry=yes",
+    "GET /signin/google/callback": "state={state}&code={code}",
+    "POST /account/rename": "name=Renamed",
+    "POST /account/delete": "confirm=Ann",
+    "POST /ranked/queue": "clock=blitz&shape=any",
+    "GET /friends": "q=b",
+    "POST /friends/request": "name=Dee",
+    "POST /friends/accept": "name=Dee",
+    "POST /friends/decline": "name=Dee",
+    "POST /friends/remove": "name=Dee",
+    "POST /friends/block": "name=Dee",
+    "POST /friends/unblock": "name=Dee",
+    "GET /challenges/new": "name=Bob",
+    "POST /challenges": "name=Bob&shape=triangle&clock=blitz&rated=yes",
+}
+
+
+class Ask(NamedTuple):
+    method: str
+    path: bytes  # as the server hands it on, after unquoting
+    fields: bytes  # as sent: the body of a post, or else the query
+    cookies: dict[str, bytes]
+    headers: dict[str, bytes] | None = None
+    query: bytes = b""  # of a post
+
+
+class Site:
+    """`owner` made every game, and is Green; `opponent` is Cream; the rest are bystanders.
+
+    Signed in, they are Ann and Bob, who are friends. Ann has challenged Bob, has a friend request
+    from Dee, and is part of the way through a Google sign-in.
+    """
+
+    def __init__(self, app, make_app, provider, monkeypatch, signed_in=True):
+        self.app, self._provider = app, provider
+        # Sign-in by name and by Google are never both on, so Google's routes get a second app.
+        self._google_app = make_app(
+            replace(
+                app.config["SETTINGS"],
+                google_client_id=faulty_provider.CLIENT_ID,
+                google_client_secret=faulty_provider.CLIENT_SECRET,
+                oidc_issuer=provider.url,
+            )
+        )
+        self._google_app.extensions["timekeeper"] = app.extensions["timekeeper"]
+        monkeypatch.setattr(app.extensions["worker"].pool, "run", lambda work, *args: work(*args))
+        monkeypatch.setattr(hints, "advise", _advise_once)
+        monkeypatch.setattr(stream, "LONGEST_WAIT_S", 0)
+        monkeypatch.setattr(ranked, "_HOLD_S", 0)
+        with app.app_context():
+            self._engine = db.engine
+            for day in (TODAY - 1, TODAY):
+                shelf.add(any_puzzle(day))
+
+        people = {role: Visitor(app) for role in ("stranger", "other", "opponent", "owner")}
+        people["other"].sign_in("Cyd")
+        self.things = {"attempt": "0" * 24, "challenge": "0" * 24, "yesterday": iso_day(TODAY - 1)}
+        self.things["today"] = iso_day(TODAY)
+        if signed_in:
+            self._add_accounts(people["owner"], people["opponent"])
+        self._add_games(people["owner"], people["opponent"])
+        self._tokens = {role: person.token for role, person in people.items()}
+        self._cookies = {
+            role: {"dotgames": person.client.get_cookie("dotgames").value.encode()}
+            for role, person in people.items()
+        }
+        self._begin_google_sign_in()
+        self.rows_at_first = self.rows()
+
+    def _add_accounts(self, ann, bob):
+        ann.start()  # as a guest, so that there is something to carry
+        friends.befriend(ann.sign_in("Ann"), "Ann", bob.sign_in("Bob"), "Bob")
+        Visitor(self.app).sign_in("Dee").post("/friends/request", name="Ann")
+        friends.challenge(ann, "Bob", rated="yes")
+        rated = bob.post(friends.actions(bob)["accept"]).location
+        green, cream = (ann, bob) if ann.state(rated)["you"] == "green" else (bob, ann)
+        green.play(rated, MOVES[:1])
+        cream.play(rated, MOVES[1:2])
+        bob.post(f"{rated}/resign")
+        friends.challenge(ann, "Bob")
+        self.things["challenge"] = friends.actions(bob)["accept"].split("/")[2]
+        self.things["attempt"] = attempt(ann).split("/")[2]
+
+    def _add_games(self, owner, opponent):
+        live, over = Match(owner, opponent, "rapid", 2), Match(owner, opponent, plies=4)
+        live.post(opponent, "draw")
+        over.post(opponent, "resign")
+        over.post(opponent, "rematch")
+        paths = {"live": live.path, "over": over.path, "hotseat": owner.start()}
+        paths["invite"] = owner.start(mode="invite")
+        owner.play(paths["hotseat"], MOVES[:2])
+        self.things |= {name: path.split("/")[2] for name, path in paths.items()}
+        self.things["chain"] = chain_games.seal(self.app.config["SETTINGS"])
+
+    def _begin_google_sign_in(self):
+        """Leaves the owner vouched for but nameless, and with a second attempt under way."""
+        self.things["state"], self._consent_url = "", None
+        for request in ("GET /signin/google", "GET /signin/google/callback", "GET /signin/google"):
+            reply = self.send(self.ask(request, "owner"))
+            for cookie in reply.headers.getlist("Set-Cookie"):
+                name, _, value = cookie.partition(";")[0].partition("=")
+                self._cookies["owner"][name] = value.encode()
+            if reply.location.startswith(self._provider.url):
+                self._consent_url = reply.location
+                self.things["state"] = _query_of(reply.location)["state"]
+        assert self._cookies["owner"][google.ATTEMPTS_COOKIE]
+
+    def ask(self, request, role):
+        """`request` is a method, a path and perhaps a #variant."""
+        method, path = request.split()[:2]
+        fields, things = FIELDS.get(request, ""), self.things
+        if "{code}" in fields:  # each is good once
+            things = things | {"code": _query_of(self._provider.consent(self._consent_url))["code"]}
+        pairs = parse_qsl(fields.format_map(things))
+        pairs += [("csrf_token", self._tokens[role])] if method == "POST" else []
+        path = path.format_map(things).encode()
+        return Ask(method, path, urlencode(pairs).encode(), dict(self._cookies[role]))
+
+    def send(self, ask, htmx=False):
+        """Hands the app these very bytes. Of a stream, only the first event is read."""
+        body, query = (ask.fields, ask.query) if ask.method == "POST" else (b"", ask.fields)
+        kind = "application/x-www-form-urlencoded"
+        environ = create_environ(method=ask.method, data=body, content_type=kind)
+        cookies = b"; ".join(name.encode() + b"=" + value for name, value in ask.cookies.items())
+        raw = {"PATH_INFO": ask.path, "QUERY_STRING": query, "HTTP_COOKIE": cookies}
+        raw |= {"REMOTE_ADDR": b"127.0.0.1", "HTTP_HX_REQUEST": b"true" if htmx else b""}
+        environ |= {
+            key: text.decode("latin-1") for key, text in (raw | (ask.headers or {})).items()
+        }
+        app = self._google_app if ask.path.startswith(b"/signin/google") else self.app
+        chunks, status, headers = run_wsgi_app(app, environ)
+        try:
+            return Response(next(iter(chunks), b""), status, headers)
+        finally:
+            chunks.close()
+
+    def rows(self):
+        with self._engine.connect() as connection:
+            return {
+                table.name: sorted(map(tuple, connection.execute(sa.select(table))), key=repr)
+                for table in db.metadata.sorted_tables
+            }
+
+    def restore(self):
+        """Put the database back as it was at first."""
+        with self._engine.begin() as connection:
+            for table in reversed(db.metadata.sorted_tables):
+                connection.execute(sa.delete(table))
+            for table in db.metadata.sorted_tables:
+                if rows := self.rows_at_first[table.name]:
+                    values = [dict(zip(table.c.keys(), row, strict=True)) for row in rows]
+                    connection.execute(sa.insert(table), values)
+
+    def match(self, request):
+        """The rule that answers `request`, and its arguments."""
+        method, path = request.split()[:2]
+        return self.app.url_map.bind("").match(path.format_map(self.things), method, True)
+
+    def routes_missed_by(self, requests):
+        """Each method of a rule counts as a route, and so does each word of a post's `any`."""
+        missed = set()
+        for rule in self.app.url_map.iter_rules():
+            for method in rule.methods - {"HEAD", "OPTIONS"}:
+                words = re.search(r"<any\((.*)\):action>", rule.rule)
+                actions = words[1].split(", ") if words else [None]
+                missed |= {(method, rule.rule, action) for action in actions}
+        for request in requests:
+            rule, arguments = self.match(request)
+            missed.discard((request.split()[0], rule.rule, arguments.get("action")))
+        return missed
+
+
+def _query_of(address):
+    return dict(parse_qsl(urlsplit(address).query))

@@ -1,0 +1,199 @@
+"""Who may do what, on the Site of every_route.py, which also has each request's fields.
+
+stranger: a guest.  other: an account with no part in anything.  opponent: Bob, who is Cream.
+owner: Ann, who made the games, is Green and to move, and sent the challenge.
+"yes" is carried out; "sign-in" is sent to sign in; a number is the status of a refusal.
+"""
+
+from dotgames.web.security import LARGEST_BODY
+from tests.support.every_route import FIELDS
+
+ROLES = ("stranger", "other", "opponent", "owner")
+
+_TABLE = """
+                                        stranger  other    opponent  owner
+GET /                                   yes       yes      yes       yes
+GET /healthz                            yes       yes      yes       yes
+GET /manifest.webmanifest               yes       yes      yes       yes
+GET /favicon.ico                        yes       yes      yes       yes
+GET /static/icon.svg                    yes       yes      yes       yes
+GET /privacy                            yes       yes      yes       yes
+GET /settings                           yes       yes      yes       yes
+POST /settings                          yes       yes      yes       yes
+
+GET /learn                              yes       yes      yes       yes
+GET /learn/chain                        yes       yes      yes       yes
+GET /learn/strategy                     yes       yes      yes       yes
+GET /learn/strategy/safe                yes       yes      yes       yes
+POST /learn/strategy/safe               yes       yes      yes       yes
+GET /learn/tutorial                     yes       yes      yes       yes
+GET /learn/tutorial/1                   yes       yes      yes       yes
+POST /learn/tutorial/1                  yes       yes      yes       yes
+
+GET /chain                              yes       yes      yes       yes
+GET /chain/move                         yes       yes      yes       yes
+GET /chain/end                          yes       yes      yes       yes
+POST /chain/move                        yes       yes      yes       yes
+POST /chain/move #tap                   yes       yes      yes       yes
+POST /chain/move #resize                yes       yes      yes       yes
+
+GET /duel                               yes       yes      yes       yes
+GET /ladder                             yes       yes      yes       yes
+POST /duel #hotseat                     yes       yes      yes       yes
+POST /duel #invite                      yes       yes      yes       yes
+POST /duel #bot                         yes       yes      yes       yes
+POST /duel #locked                      403       403      403       403
+
+POST /duel/{invite}/join                yes       yes      yes       409
+POST /duel/{invite}/resign              403       403      403       yes
+
+GET /duel/{live}                        yes       yes      yes       yes
+GET /duel/{live}.json                   yes       yes      yes       yes
+GET /duel/{live}/events                 yes       yes      yes       yes
+GET /duel/{live}/wait                   yes       yes      yes       yes
+GET /duel/{live}/resign                 yes       yes      yes       yes
+GET /duel/{live}/review                 409       409      409       409
+POST /duel/{live}/play-on               409       409      409       409
+POST /duel/{live}/join                  409       409      409       409
+POST /duel/{live}/move                  403       403      409       yes
+POST /duel/{live}/move #question        yes       yes      yes       yes
+POST /duel/{live}/undo                  403       403      403       403
+POST /duel/{live}/hint                  403       403      403       403
+POST /duel/{live}/draw                  403       403      409       yes
+POST /duel/{live}/draw #decline         403       403      yes       yes
+POST /duel/{live}/resign                403       403      yes       yes
+
+POST /duel/{hotseat}/move               403       403      403       yes
+POST /duel/{hotseat}/undo               403       403      403       yes
+POST /duel/{hotseat}/hint               403       403      403       yes
+
+GET /duel/{over}/next                   yes       yes      yes       yes
+GET /duel/{over}/review                 yes       yes      yes       yes
+POST /duel/{over}/play-on               yes       yes      yes       yes
+POST /duel/{over}/rematch               403       403      409       yes
+POST /duel/{over}/rematch #decline      403       403      yes       yes
+GET /review                             yes       yes      yes       yes
+POST /review                            yes       yes      yes       yes
+
+GET /daily                              yes       yes      yes       yes
+GET /daily/leaderboard                  yes       yes      yes       yes
+POST /daily/attempts                    sign-in   yes      yes       yes
+GET /daily/{yesterday}/solution         yes       yes      yes       yes
+POST /daily/{yesterday}/practice        yes       yes      yes       yes
+GET /daily/{today}/solution             403       403      403       403
+POST /daily/{today}/practice            403       403      403       403
+GET /duel/{attempt}                     403       403      403       yes
+GET /duel/{attempt}.json                403       403      403       yes
+GET /duel/{attempt}/events              403       403      403       yes
+GET /duel/{attempt}/wait                403       403      403       yes
+GET /duel/{attempt}/next                403       403      403       yes
+GET /duel/{attempt}/review              403       403      403       403
+POST /duel/{attempt}/play-on            403       403      403       403
+POST /duel/{attempt}/move #question     403       403      403       yes
+POST /duel/{attempt}/join               403       403      403       409
+POST /duel/{attempt}/hint               403       403      403       403
+POST /duel/{attempt}/undo               403       403      403       403
+POST /duel/{attempt}/resign             403       403      403       yes
+
+GET /signin                             yes       yes      yes       yes
+GET /signin/local                       yes       yes      yes       yes
+POST /signin/local                      yes       yes      yes       yes
+GET /signin/google                      yes       yes      yes       yes
+GET /signin/google/callback             400       400      400       yes
+GET /signin/name                        sign-in   sign-in  sign-in   yes
+POST /signin/name                       sign-in   sign-in  sign-in   yes
+GET /signin/carry                       sign-in   yes      yes       yes
+POST /signin/carry                      sign-in   yes      yes       yes
+POST /signout                           yes       yes      yes       yes
+GET /account.json                       sign-in   yes      yes       yes
+POST /account/rename                    sign-in   yes      yes       yes
+POST /account/delete                    sign-in   422      422       yes
+
+GET /leaderboard                        yes       yes      yes       yes
+GET /players/Ann                        yes       yes      yes       yes
+GET /players/Ann.json                   yes       yes      yes       yes
+GET /ranked                             sign-in   yes      yes       yes
+GET /ranked/wait                        sign-in   yes      yes       yes
+POST /ranked/queue                      sign-in   yes      yes       yes
+POST /ranked/cancel                     sign-in   yes      yes       yes
+POST /ranked/bot                        sign-in   yes      yes       yes
+
+GET /events                             yes       yes      yes       yes
+GET /friends                            sign-in   yes      yes       yes
+POST /friends/request                   sign-in   yes      yes       yes
+POST /friends/accept                    sign-in   409      409       yes
+POST /friends/decline                   sign-in   409      409       yes
+POST /friends/remove                    sign-in   yes      yes       yes
+POST /friends/block                     sign-in   yes      yes       yes
+POST /friends/unblock                   sign-in   yes      yes       yes
+GET /challenges/new                     sign-in   403      403       yes
+POST /challenges                        sign-in   403      403       yes
+POST /challenges/{challenge}/accept     sign-in   403      yes       403
+POST /challenges/{challenge}/decline    sign-in   403      yes       403
+POST /challenges/{challenge}/withdraw   sign-in   403      403       yes
+POST /challenges/{challenge}/enter      sign-in   403      403       yes
+"""
+
+_ROWS = [line.rsplit(maxsplit=len(ROLES)) for line in _TABLE.splitlines()[2:] if line]
+PERMISSIONS = {request: dict(zip(ROLES, answers, strict=True)) for request, *answers in _ROWS}
+
+
+def outcome(reply):
+    """A reply, as the table would put it."""
+    if (reply.location or reply.headers.get("HX-Redirect", "")).startswith("/signin?"):
+        return "sign-in"
+    return "yes" if reply.status_code < 400 else str(reply.status_code)
+
+
+def test_the_table_has_every_route(make_site):
+    site = make_site()
+    assert site.routes_missed_by(PERMISSIONS) == set()
+    assert FIELDS.keys() <= PERMISSIONS.keys()
+    assert site.routes_missed_by(PERMISSIONS.keys() - {"POST /friends/block"})
+
+
+def test_each_person_may_do_just_what_the_table_says_and_a_refusal_changes_nothing(make_site, htmx):
+    site, wrong = make_site(), []
+    for request, answers in PERMISSIONS.items():
+        for role, expected in answers.items():
+            answer = outcome(site.send(site.ask(request, role), htmx))
+            if answer != expected:
+                wrong.append(f"{request} by {role}: {answer}, not {expected}")
+            if site.rows() != site.rows_at_first:
+                if answer != "yes":
+                    wrong.append(f"{request} by {role} was refused, yet changed something")
+                site.restore()
+    assert wrong == []
+
+
+def test_no_post_works_with_another_persons_token(make_site):
+    site = make_site()
+    for request in PERMISSIONS:
+        if request.startswith("POST"):
+            borrowed = site.ask(request, "other").fields
+            reply = site.send(site.ask(request, "owner")._replace(fields=borrowed))
+            assert reply.status_code == 400, request
+    assert site.rows() == site.rows_at_first
+
+
+def test_every_post_refuses_a_body_past_the_limit(make_site):
+    site = make_site()
+    for request in PERMISSIONS:
+        if request.startswith("POST"):
+            ask = site.ask(request, "owner")
+            padded = (ask.fields + b"&padding=").ljust(LARGEST_BODY + 1, b"x")
+            assert site.send(ask._replace(fields=padded)).status_code == 413, request
+    assert site.rows() == site.rows_at_first
+
+
+def test_a_visit_that_plays_nothing_writes_no_row(make_site):
+    site = make_site()
+    # A game's analysis is queued once, by whoever first opens its review, and names nobody.
+    site.send(site.ask("GET /duel/{over}/review", "owner"))
+    before = site.rows()
+    storeless = ("GET", "POST /settings", "POST /learn", "POST /chain")
+    for request in (request for request in PERMISSIONS if request.startswith(storeless)):
+        ask = site.ask(request, "stranger")
+        site.send(ask)
+        site.send(ask._replace(cookies={}))
+        assert site.rows() == before, request
