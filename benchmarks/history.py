@@ -10,7 +10,7 @@ from dotgames import models
 from dotgames.clock import Moment
 from dotgames.database import Transaction, db, transactional
 from dotgames.duel import rules
-from dotgames.games import actions, referee
+from dotgames.games import lifecycle, referee
 from dotgames.games.state import Mode, Reason
 
 USUAL, TENFOLD = 20_000, 200_000
@@ -26,8 +26,8 @@ def add_games(app: Flask, count: int) -> None:
 def _add_games(tx: Transaction, count: int) -> None:
     rng, then = random.Random(count), Moment(1_700_000_000_000, 0)
     position = rules.replay("square", random_game("square", rng))
-    game = actions.start(tx, Mode.INVITE, position, ("a", "b"), then)
-    actions.save(tx, game, referee.finish(game, Reason.POINTS, position.leader, then), then)
+    game = lifecycle.start(tx, Mode.INVITE, position, ("a", "b"), then)
+    lifecycle.save(tx, game, referee.finish(game, Reason.POINTS, position.leader, then), then)
     model = dict(tx.run(sa.select(models.game).where(models.game.c.id == game.id)).mappings().one())
     players = [f"{rng.getrandbits(128):032x}" for _ in range(count // 10)]
     rows = [

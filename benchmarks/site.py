@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,6 +27,12 @@ class Site(NamedTuple):
     port: int
     process: psutil.Process
     instance: Path
+
+    def wait_until_idle(self) -> None:
+        """Until the search pool has gone: a new site begins by making its puzzles."""
+        time.sleep(2)
+        while len(self.process.children(recursive=True)) > len(self.process.children()):
+            time.sleep(0.5)
 
     def memory_mb(self) -> float:
         """Resident memory of the master and every process under it."""

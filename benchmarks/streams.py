@@ -34,9 +34,7 @@ async def _measure(site: Site, streams: int) -> tuple[float, float]:
     games = await live_games.start_games(site.port, streams // 2)
     for game in games:
         await game.follow()
-    await asyncio.sleep(2)
-    while len(site.process.children(recursive=True)) > 1:  # a new site first makes its puzzles
-        await asyncio.sleep(0.5)
+    await asyncio.to_thread(site.wait_until_idle)
     gc.freeze()  # this process's own collections are no part of the server's delay
     ticks_before = sum(game.ticks for game in games)
     times = await live_games.play_steadily(games, MOVES_A_SECOND, SECONDS)

@@ -21,6 +21,7 @@ def run() -> bool:
             for stored in (history.USUAL, history.TENFOLD):
                 url = postgres.new_database() if database == "PostgreSQL" else ""
                 with serving(workers, {"DOTGAMES_DATABASE_URL": url}, stored) as site:
+                    site.wait_until_idle()
                     peaks.append(asyncio.run(_peak(site)))
             print(f"{database} × {workers}: {peaks[0]:.0f} moves a second; tenfold {peaks[1]:.0f}")
             slowdowns.append(peaks[0] / peaks[1])

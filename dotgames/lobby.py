@@ -9,7 +9,7 @@ from dotgames import models, pairing
 from dotgames.clock import Moment
 from dotgames.database import LostRace, Transaction, transactional
 from dotgames.duel.board import SHAPES
-from dotgames.games import actions, ratings
+from dotgames.games import lifecycle, ratings
 from dotgames.games.state import QUEUE_PATIENCE_MS
 from dotgames.pairing import Place
 from dotgames.refusals import WrongMoment
@@ -35,7 +35,9 @@ def standing(tx: Transaction, account_id: str, now: Moment, is_present: bool = T
     mine = _engagement.c.account_id == account_id
     row = tx.run(sa.select(_engagement).where(mine)).first()
     if row and row.game_id:
-        return Standing(game_id=None if actions.load(tx, row.game_id, now).is_over else row.game_id)
+        return Standing(
+            game_id=None if lifecycle.load(tx, row.game_id, now).is_over else row.game_id
+        )
     if row is None or row.seen_ms <= now.wall_ms - LAPSE_MS:
         return Standing()
     if is_present and abs(now.wall_ms - row.seen_ms) >= _SEEN_EVERY_MS:
@@ -110,7 +112,7 @@ def _start_game(tx: Transaction, first: Place, second: Place, now: Moment) -> No
         raise WrongMoment("One has just blocked the other.")
     wanted = {first.shape, second.shape} - {pairing.ANY_SHAPE}
     shape = wanted.pop() if wanted else secrets.choice(SHAPES)
-    actions.start_between(tx, players, shape, first.control, True, now, QUEUE_PATIENCE_MS)
+    lifecycle.start_between(tx, players, shape, first.control, True, now, QUEUE_PATIENCE_MS)
 
 
 @transactional

@@ -11,7 +11,7 @@ from dotgames.duel import ladder
 from dotgames.duel.bots import LEVELS
 from dotgames.duel.review import Verdict
 from dotgames.duel.rules import Position
-from dotgames.games import actions, progress, referee
+from dotgames.games import lifecycle, progress, referee
 from dotgames.games.state import BOT, Game, Mode, Pair, Reason, with_entry
 from dotgames.refusals import NotYours, WrongMoment
 
@@ -42,7 +42,7 @@ def lease_next(tx: Transaction, now: Moment) -> tuple[Game, list[Verdict]] | Non
     lease = sa.update(_analysis).where(_analysis.c.game_id == game_id, is_free)
     if game_id is None or not tx.run(lease.values(leased_ms=now.wall_ms)).rowcount:
         return None
-    return actions.load(tx, game_id, now), _stored(tx, game_id) or []
+    return lifecycle.load(tx, game_id, now), _stored(tx, game_id) or []
 
 
 @transactional
@@ -55,9 +55,9 @@ def save(tx: Transaction, game: Game, verdicts: list[Verdict], now: Moment) -> N
 
 @transactional
 def add_pasted(tx: Transaction, position: Position, player: str, now: Moment) -> Game:
-    game = actions.start(tx, Mode.PASTED, position, (player, player), now)
+    game = lifecycle.start(tx, Mode.PASTED, position, (player, player), now)
     how = (Reason.POINTS, position.leader) if position.is_over else (Reason.ABANDONMENT, None)
-    return actions.save(tx, game, referee.finish(game, *how, now), now)
+    return lifecycle.save(tx, game, referee.finish(game, *how, now), now)
 
 
 def levels_open(tx: Transaction, player: str) -> list[str]:
@@ -78,7 +78,7 @@ def play_on(tx: Transaction, position: Position, level: str, player: str, now: M
         raise WrongMoment("There is nothing left to play here. Step back a few moves first.")
     players: Pair[str | None] = with_entry((BOT, BOT), position.turn, player)
     terms = {"level": level, "opening": position.ply, "is_assisted": True}
-    return actions.start(tx, Mode.BOT, position, players, now, **terms)
+    return lifecycle.start(tx, Mode.BOT, position, players, now, **terms)
 
 
 def _stored(tx: Transaction, game_id: str) -> list[Verdict] | None:

@@ -30,10 +30,12 @@ def upgrade(app: Flask) -> None:
         url = db.engine.url
         _require_writable_file(url)
         try:
-            if not _is_current(url):
+            if not is_current(url):
                 _register_flask_migrate(app)
                 _migrate(app)
         except DBAPIError as error:
+            if app.config["SETTINGS"].has_started:
+                return  # a replacement worker answers 503 until the database is back
             raise StartupError(f"Cannot use the database {_name(url)}: {error.orig}") from error
 
 
@@ -75,7 +77,7 @@ def _require_writable_file(url: URL) -> None:
                 raise StartupError(f"Cannot use the database {file}: {path} is not writable.")
 
 
-def _is_current(url: URL) -> bool:
+def is_current(url: URL) -> bool:
     applied: set[str] = set()
     with _connect(url) as connection:
         if inspect(connection).has_table("alembic_version"):

@@ -8,6 +8,7 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
@@ -50,7 +51,7 @@ def serve(
         "post_request": logs.after_request,
         "when_ready": lambda _arbiter: on_ready(),
     }
-    _Application(settings, options).run()
+    _Application(replace(settings, has_started=True), options).run()
 
 
 def _create_app(settings: Settings) -> "Flask":

@@ -42,6 +42,7 @@ class Settings:
     trusted_proxies: int = 0
     rate_limits: bool = True
     listen_host: str | None = None  # What `dotgames serve` binds; None under any other server.
+    has_started: bool = False  # `dotgames serve` has already opened and migrated the database.
 
 
 def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:

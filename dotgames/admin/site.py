@@ -32,7 +32,7 @@ def sqlite_file(url: URL) -> Path | None:
 def require_current(url: URL) -> None:
     sqlite_file(url)
     try:
-        is_current = schema._is_current(url)
+        is_current = schema.is_current(url)
     except DBAPIError as error:
         raise StartupError(f"Cannot use the database: {error.orig}") from error
     if not is_current:

@@ -10,7 +10,7 @@ from dotgames.daily import shelf
 from dotgames.database import LostRace, Transaction, transactional
 from dotgames.duel import puzzles
 from dotgames.duel.puzzles import Puzzle
-from dotgames.games import actions
+from dotgames.games import lifecycle
 from dotgames.games.state import ATTEMPT_MS, BOT, Game, Mode, Pair, with_entry
 from dotgames.refusals import NotYours, Unavailable, Unknown, WrongMoment
 
@@ -88,7 +88,7 @@ def _start(
     position = puzzle.position
     players: Pair[str | None] = with_entry((BOT, BOT), position.turn, player)
     terms |= {"day": puzzle.day, "perfect": puzzle.perfect, "level": puzzles.OPPONENT}
-    return actions.start(tx, mode, position, players, now, opening=position.ply, **terms)
+    return lifecycle.start(tx, mode, position, players, now, opening=position.ply, **terms)
 
 
 @transactional
@@ -106,7 +106,7 @@ def _recent(tx: Transaction, account_id: str, now: Moment) -> list[Game]:
         _attempt.c.account_id == account_id, _attempt.c.day >= now.day - 1
     )
     game_ids = tx.run(query.order_by(_attempt.c.day, _attempt.c.number)).scalars().all()
-    return [actions.load(tx, game_id, now) for game_id in game_ids]
+    return [lifecycle.load(tx, game_id, now) for game_id in game_ids]
 
 
 def _running(games: list[Game]) -> Game | None:

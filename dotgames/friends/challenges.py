@@ -10,7 +10,7 @@ from dotgames import models, news
 from dotgames.clock import Moment
 from dotgames.database import LostRace, Transaction, transactional
 from dotgames.friends import relations
-from dotgames.games import actions, ratings, store
+from dotgames.games import lifecycle, ratings, store
 from dotgames.refusals import Illegal, NotYours, Unknown, WrongMoment
 
 LIFE_MS = 300_000
@@ -86,7 +86,7 @@ def accept(tx: Transaction, challenge_id: str, me: str, now: Moment) -> str:
         return str(row.game_id)
     _require_open(row, now)
     relations.hold_friendship(tx, me, row.from_id)
-    game = actions.start_between(tx, (row.from_id, me), row.shape, row.control, row.is_rated, now)
+    game = lifecycle.start_between(tx, (row.from_id, me), row.shape, row.control, row.is_rated, now)
     _close(tx, row, State.ACCEPTED, now, game.id)
     # The two have their game now: neither still wants a second, with each other or a stranger.
     crossed = (_challenge.c.from_id == me) & (_challenge.c.to_id == row.from_id)

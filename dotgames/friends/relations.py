@@ -60,7 +60,8 @@ def request(tx: Transaction, me: str, other: str) -> Relation:
     relations = _relations(tx, me)
     if relations.get(other) is Relation.BLOCKED:
         raise NotYours("You have blocked this player. Unblock them first.")
-    if _is_blocked(tx, me, other):
+    is_banned = tx.run(sa.select(_account.c.is_banned).where(_account.c.id == other)).scalar()
+    if is_banned or _is_blocked(tx, me, other):
         raise NotYours("You can't send this player a request.")
     _require_room(relations, other)
     low, high = sorted((me, other))

@@ -1,5 +1,5 @@
 """Stored games of DotDuel.
 
-`state` is the value, `referee` the pure changes to it, `store` its row, and `actions` the only
-code that writes one.
+`state` is the value, `referee` and `offers` the pure changes to it, and `store` its row. Players
+act through `actions`, and every change is saved by `lifecycle`.
 """

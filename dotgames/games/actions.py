@@ -1,28 +1,19 @@
-"""The only writer of games. Each action reads one, asks the referee, and saves the answer."""
-
-import functools
-import logging
-import secrets
-from dataclasses import replace
-from typing import Any
+"""What players do to games. Each action loads one, asks the referee, and saves the answer."""
 
 import sqlalchemy as sa
 
-from dotgames import clock, models
+from dotgames import models
 from dotgames.clock import Moment
 from dotgames.database import Transaction, transactional
 from dotgames.duel import rules
 from dotgames.duel.hints import Hint
 from dotgames.duel.ladder import Rung
 from dotgames.duel.rules import Side
-from dotgames.games import offers, progress, ratings, referee, scores, store
+from dotgames.games import lifecycle, offers, progress, referee, store
+from dotgames.games.lifecycle import load, save, start
 from dotgames.games.referee import Seen
 from dotgames.games.state import (
     BOT,
-    FRIENDS_PATIENCE_MS,
-    IDLE_LIFE_MS,
-    INVITE_LIFE_MS,
-    ONE_SCREEN,
     Game,
     Mode,
     Pair,
@@ -31,13 +22,9 @@ from dotgames.games.state import (
     with_entry,
 )
 
-log = logging.getLogger(__name__)
-
 MOST_OPEN_GAMES = 50
-_BATCH = 200
 
 _game = models.game
-_OVERDUE = sa.select(_game.c.id).where(_game.c.deadline_ms <= sa.bindparam("now")).limit(_BATCH)
 
 
 @transactional
@@ -99,7 +86,8 @@ def start_against_bot(tx: Transaction, player: str, side: Side, rung: Rung, now:
 @transactional
 def join(tx: Transaction, game_id: str, player: str, now: Moment) -> Game:
     game = load(tx, game_id, now)
-    return save(tx, game, referee.join(game, player, _enrol(tx, (player, None), now)[0], now), now)
+    name, _ = lifecycle.enrol(tx, (player, None), now)
+    return save(tx, game, referee.join(game, player, name, now), now)
 
 
 @transactional
@@ -142,7 +130,7 @@ def draw(tx: Transaction, game_id: str, player: str, decline: bool, now: Moment)
 @transactional
 def rematch(tx: Transaction, game_id: str, player: str, decline: bool, now: Moment) -> Game:
     """The finished game, which points at its rematch once that is agreed."""
-    game, rematch_id = load(tx, game_id, now), _new_id()
+    game, rematch_id = load(tx, game_id, now), lifecycle.new_id()
     after = save(
         tx, game, offers.rematch(game, referee.seat(game, player), decline, rematch_id), now
     )
@@ -164,124 +152,3 @@ def _start_rematch(tx: Transaction, game: Game, now: Moment) -> None:
         person = next(str(player) for player in players if player != BOT)
         terms["is_assisted"] = not progress.is_open(tx, person, Rung(game.shape, game.level))
     start(tx, game.mode, game.position.at(game.opening), players, now, **terms)
-
-
-def settle_deadlines(now: Moment) -> None:
-    """End the games whose clock has run out, watched or not."""
-    _settle_each(_ids(_OVERDUE, {"now": now.play_ms}), now)
-
-
-def settle_forgotten(now: Moment) -> None:
-    """Close stale invites, and games that nobody has touched for a long time."""
-    idle_since = now.wall_ms - IDLE_LIFE_MS
-    stale = sa.or_(
-        (_game.c.status == str(Status.WAITING))
-        & (_game.c.created_ms <= now.wall_ms - INVITE_LIFE_MS),
-        (_game.c.status == str(Status.PLAYING))
-        & (_game.c.created_ms <= idle_since)  # implied by the next line, but indexed
-        & (_game.c.updated_ms <= idle_since),
-    )
-    _settle_each(_ids(sa.select(_game.c.id).where(stale).limit(_BATCH)), now)
-
-
-def _settle_each(game_ids: list[str], now: Moment) -> None:
-    for game_id in game_ids:
-        try:
-            get(game_id, now)
-        except ValueError:  # a damaged row must not hold up the games behind it
-            log.exception("Game %s can't be read", game_id)
-
-
-# The steps below are for use inside a transaction, here and in the layers above.
-
-
-def start(
-    tx: Transaction,
-    mode: Mode,
-    position: rules.Position,
-    players: Pair[str | None],
-    now: Moment,
-    **terms: Any,
-) -> Game:
-    """Store a new game. `terms` are further fields of `Game`."""
-    terms.setdefault("id", _new_id())
-    if control := terms.get("control"):
-        terms["clock"] = clock.for_control(control, now.play_ms)
-    names = _enrol(tx, players, now)
-    if mode not in ONE_SCREEN:
-        terms["names"] = names
-    if mode is Mode.RANKED:
-        terms["ratings"] = ratings.of(tx, players)
-    wall_ms = now.wall_ms
-    game = Game(
-        mode=mode,
-        position=position,
-        players=players,
-        created_ms=wall_ms,
-        updated_ms=wall_ms,
-        **terms,
-    )
-    store.insert(tx, game)
-    if game.is_rated:
-        ratings.engage(tx, game)
-    return game
-
-
-def start_between(
-    tx: Transaction,
-    accounts: Pair[str],
-    shape: str,
-    control: str | None,
-    is_rated: bool,
-    now: Moment,
-    patience_ms: int = FRIENDS_PATIENCE_MS,
-) -> Game:
-    """Green goes to whoever has had it less in ranked games, or else by lot."""
-    balances = {
-        player: row.colour_balance for player, row in ratings.accounts(tx, accounts).items()
-    }
-    green, cream = sorted(accounts, key=lambda player: (balances.get(player, 0), _new_id()))
-    mode, position = Mode.RANKED if is_rated else Mode.INVITE, rules.start(shape)
-    return start(tx, mode, position, (green, cream), now, control=control, patience_ms=patience_ms)
-
-
-def load(tx: Transaction, game_id: str, now: Moment) -> Game:
-    """A game, with any deadline that has passed applied to it."""
-    game = store.load(tx, game_id)
-    return save(tx, game, referee.settle(game, now), now)
-
-
-def save(tx: Transaction, before: Game, after: Game, now: Moment) -> Game:
-    if after is before:
-        return before
-    if after.is_over and not before.is_over:
-        after = ratings.record(tx, progress.record(tx, after))
-        scores.record(tx, after)
-        tx.after_commit.append(functools.partial(_log_result, after))
-    after = replace(after, version=before.version + 1, updated_ms=now.wall_ms)
-    store.update(tx, before, after)
-    return after
-
-
-def _log_result(game: Game) -> None:
-    winner = "none" if game.winner is None else game.winner.colour
-    facts = game.id, game.status, game.mode, game.shape, game.reason, winner, *game.position.scores
-    log.info("game %s %s mode=%s shape=%s reason=%s winner=%s score=%d-%d", *facts)
-
-
-def _enrol(tx: Transaction, players: Pair[str | None], now: Moment) -> Pair[str | None]:
-    """The players' account names. Guests have none, and get a row that says when they were here."""
-    names = {player: row.name for player, row in ratings.accounts(tx, players).items()}
-    for guest in sorted(map(str, set(players) - {None, BOT, *names})):
-        tx.insert_new(models.guest, id=guest, seen_ms=now.wall_ms)
-    return names.get(players[0]), names.get(players[1])
-
-
-@transactional
-def _ids(tx: Transaction, query: sa.Select[Any], values: dict[str, int] | None = None) -> list[str]:
-    return list(tx.run(query, values).scalars())
-
-
-def _new_id() -> str:
-    # 96 bits, in letters and digits only: chat apps mangle a link that ends in - or _.
-    return secrets.token_hex(12)

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from dotgames import models
 from dotgames.clock import Moment
 from dotgames.database import Transaction
-from dotgames.games import actions, referee, store
+from dotgames.games import actions, lifecycle, referee, store
 from dotgames.games.referee import Seen
 from dotgames.games.state import GONE, ONE_SCREEN, Game, Mode, Status, with_entry
 
@@ -25,7 +25,7 @@ def hand_over(tx: Transaction, guest: str, account_id: str, name: str, now: Mome
         for side in before.seats_of(guest):
             names = game.names if game.mode is Mode.HOTSEAT else with_entry(game.names, side, name)
             game = replace(game, players=with_entry(game.players, side, account_id), names=names)
-        actions.save(tx, before, game, now)
+        lifecycle.save(tx, before, game, now)
 
 
 def relabel(tx: Transaction, player: str, name: str, new_id: str | None = None) -> None:
@@ -44,7 +44,7 @@ def relabel(tx: Transaction, player: str, name: str, new_id: str | None = None) 
 def resign_everywhere(tx: Transaction, player: str, now: Moment) -> None:
     for game in _every_open_game(tx, player, now):
         resigned = referee.resign(game, referee.seat(game, player), Seen(None), now)
-        actions.save(tx, game, resigned, now)
+        lifecycle.save(tx, game, resigned, now)
 
 
 def vacate(tx: Transaction, player: str, now: Moment) -> None:
@@ -60,5 +60,5 @@ def vacate(tx: Transaction, player: str, now: Moment) -> None:
 
 def _every_open_game(tx: Transaction, player: str, now: Moment) -> list[Game]:
     query = sa.select(_game.c.id).where(actions.is_open_game_of(player))
-    games = [actions.load(tx, game_id, now) for game_id in tx.run(query).scalars().all()]
+    games = [lifecycle.load(tx, game_id, now) for game_id in tx.run(query).scalars().all()]
     return [game for game in games if not game.is_over]

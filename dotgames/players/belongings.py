@@ -87,8 +87,6 @@ def ban(tx: Transaction, player: str, now: Moment) -> bool:
     low, high = _friendship.c.low_id, _friendship.c.high_id
     parted = sa.delete(_friendship).where((low == player) | (high == player)).returning(low, high)
     news.announce(tx, *(party for both in tx.run(parted).all() for party in both))
-    # A block stops a request if both its ends are among the two players, so this one stops all.
-    tx.insert_new(models.block, account_id=player, blocked_id=player)
     return True
 
 
@@ -97,7 +95,6 @@ def unban(tx: Transaction, player: str) -> bool:
     """Whether this changed anything."""
     if not _set_banned(tx, player, False):
         return False
-    tx.run(sa.delete(models.block).filter_by(account_id=player, blocked_id=player))
     _tally(tx, player, +1)
     return True
 

@@ -15,7 +15,7 @@ from dotgames import database, hub, lobby
 from dotgames.daily import shelf
 from dotgames.duel import puzzles, search
 from dotgames.friends import challenges
-from dotgames.games import actions
+from dotgames.games import sweeps
 from dotgames.players import accounts, guests
 from dotgames.timekeeper import Timekeeper
 from dotgames.worker import analyst, relay
@@ -44,7 +44,7 @@ class Worker:
         self.bots = BotPlayer(app, self.pool, lambda: self._time.now())
         self._jobs = [
             _Job(0.15, lambda: self._time.beat()),
-            _Job(0, lambda: actions.settle_deadlines(self._time.now())),
+            _Job(0, lambda: sweeps.settle_deadlines(self._time.now())),
             _Job(0, self.bots.answer_due_games),
             _Job(0.3, lambda: lobby.pair_everyone(self._time.now())),
             _Job(1, lambda: challenges.expire(self._time.now())),
@@ -52,7 +52,7 @@ class Worker:
             _Job(30, self._mark_present),
             _Job(0.4, lambda: self._chores.start("review", self._analyse)),
             _Job(1, self.pool.retire),
-            _Job(60, lambda: actions.settle_forgotten(self._time.now())),
+            _Job(60, lambda: sweeps.settle_forgotten(self._time.now())),
             _Job(60, lambda: guests.prune(self._time.now())),
         ]
         with app.app_context():
@@ -69,7 +69,7 @@ class Worker:
         """Does nothing the second time. Under gevent the thread is a greenlet."""
         if self._starting.acquire(blocking=False):
             self._chores.start("compile", lambda: self.pool.run(search.warm_up, chore=True))
-            self._jobs.append(_Job(15, lambda: self._chores.start("puzzle", self.make_a_puzzle)))
+            self._jobs.append(_Job(1, lambda: self._chores.start("puzzle", self.make_a_puzzle)))
             if not self._is_on_sqlite:
                 self._jobs.append(_Job(1, lambda: self._chores.start("listen", self._listen)))
             threading.Thread(target=self._loop, name="worker", daemon=True).start()

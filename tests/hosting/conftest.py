@@ -2,16 +2,7 @@ import os
 
 import pytest
 
-from benchmarks import postgres as throwaway
 from dotgames import cli
-
-
-@pytest.fixture(scope="session")
-def postgres():
-    if throwaway.find_programs() is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(throwaway.NOT_FOUND)
-    with throwaway.Postgres(durable=False) as server:
-        yield server
 
 
 @pytest.fixture

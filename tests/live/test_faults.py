@@ -103,8 +103,10 @@ def test_a_worker_that_starts_while_postgresql_is_away_joins_in_later(serve, pos
     server = serve()
     game = Match(Remote(server.port), Remote(server.port), "rapid", plies=2)
     with stopped(postgres, "fast"):
-        workers_of(server)[0].kill()
-        eventually(lambda: "Cannot use the database" in server.log)
+        victim = workers_of(server)[0]
+        victim.kill()
+        eventually(lambda: (now := workers_of(server)) and victim not in now)
+        assert game.try_move().status_code == 503
     game.play()
     assert game.state["moves"] == MOVES[:3]
 

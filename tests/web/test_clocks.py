@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from dotgames import models
 from dotgames.clock import Moment
 from dotgames.database import db
-from dotgames.games import actions, referee
+from dotgames.games import referee, sweeps
 from tests.support.match import MOVES
 
 pytestmark = pytest.mark.both_databases
@@ -92,7 +92,7 @@ def test_a_flag_that_loses_the_race_to_a_move_is_dropped(
     app.extensions["timekeeper"].now = lambda: Moment(row.updated_ms, row.turn_began_ms + 1000)
     monkeypatch.setattr(referee, "settle", settle_as_a_move_lands)
     with make_app(settings).app_context():
-        actions.settle_deadlines(Moment(row.updated_ms, row.deadline_ms))
+        sweeps.settle_deadlines(Moment(row.updated_ms, row.deadline_ms))
     assert (game.outcome, game.state["moves"]) == (PLAYING, MOVES[:3])
 
 
@@ -104,7 +104,7 @@ def test_a_move_that_loses_the_race_to_the_flag_is_refused(
 
     def play_as_the_flag_falls(*arguments):
         with other.app_context():
-            actions.settle_deadlines(Moment(row.updated_ms, row.deadline_ms))
+            sweeps.settle_deadlines(Moment(row.updated_ms, row.deadline_ms))
         return play(*arguments)
 
     monkeypatch.setattr(referee, "play", play_as_the_flag_falls)

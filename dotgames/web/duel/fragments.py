@@ -8,9 +8,9 @@ from dotgames.duel.rules import SIDES
 from dotgames.web.duel.drawing import Pieces
 from dotgames.web.duel.view import GameView
 
-# Stands for the CSRF token, so that one rendering serves many viewers. Nothing that a player
-# typed can look like it, since their "<" is escaped.
-_TOKEN = Markup("<token>")
+# These stand for the CSRF token and the game's address, so that one rendering serves many viewers
+# and games. Nothing that a player typed can look like them, since their "<" is escaped.
+_TOKEN, _PATH = Markup("<token>"), Markup("<game-path>")
 _MOST_RECENT = 128
 
 
@@ -48,10 +48,10 @@ def _plain(markup: str) -> str:
     return "".join([markup, ""])
 
 
-def with_token(html: str, token: str) -> str:
-    return html.replace(_TOKEN, escape(token))
+def filled_in(html: str, view: GameView, token: str) -> str:
+    return html.replace(_PATH, view.path).replace(_TOKEN, escape(token))
 
 
 def install(app: Flask) -> None:
     fragments = app.extensions["fragments"] = Fragments(app.jinja_env)
-    app.jinja_env.globals.update(SIDES=SIDES, TOKEN=_TOKEN, kept=fragments.kept)
+    app.jinja_env.globals.update(SIDES=SIDES, TOKEN=_TOKEN, PATH=_PATH, kept=fragments.kept)

@@ -16,7 +16,7 @@ from dotgames.refusals import Refusal, Unavailable, Unknown
 from dotgames.web import errors, forms
 from dotgames.web.context import go_to, is_htmx, now, origin, worker
 from dotgames.web.duel import questions
-from dotgames.web.duel.fragments import Fragments, with_token
+from dotgames.web.duel.fragments import Fragments, filled_in
 from dotgames.web.duel.view import GameView
 from dotgames.web.identity import current_player
 
@@ -141,12 +141,12 @@ def _view(game: Game) -> GameView:
 def _update(view: GameView, notice: str = "", readout: str = "") -> str:
     fragments: Fragments = current_app.extensions["fragments"]
     # The token just checked is still good, and signing a new one is slow.
-    html = with_token(fragments.update(view), request.form["csrf_token"])
+    html = filled_in(fragments.update(view), view, request.form["csrf_token"])
     return html + fragments.reply(notice, readout)
 
 
 def _page(view: GameView, **extras: str | None) -> str:
-    return with_token(render_template("duel/game.html", view=view, **extras), generate_csrf())
+    return filled_in(render_template("duel/game.html", view=view, **extras), view, generate_csrf())
 
 
 def _show(game: Game, focus: str = "") -> ResponseReturnValue:

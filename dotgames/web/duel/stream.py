@@ -14,7 +14,7 @@ from dotgames.games.state import Game
 from dotgames.hub import Closed, Topic, Watch
 from dotgames.web import events, forms, holds
 from dotgames.web.context import now, origin, timekeeper
-from dotgames.web.duel.fragments import Fragments, with_token
+from dotgames.web.duel.fragments import Fragments, filled_in
 from dotgames.web.duel.view import GameView
 from dotgames.web.identity import current_player
 from dotgames.web.people import news
@@ -71,7 +71,7 @@ class GameFeed:
 
     def opening(self) -> str:
         view = self._view()
-        html = with_token(self._fragments.update(view), self._token)
+        html = filled_in(self._fragments.update(view), view, self._token)
         # Only a page from before the rematch is sent on, so the old game can still be opened.
         if self._game.rematch_id and view.seats and self._page_version < self._game.version:
             html += self._fragments.go_on(f"{view.path}/next")

@@ -30,7 +30,6 @@ class Face(NamedTuple):
 class Controls(NamedTuple):
     """The buttons of a player whose game is on."""
 
-    path: str
     can_undo: bool | None  # None where there is no such button
     can_hint: bool
     costs_unlock: bool
@@ -93,7 +92,6 @@ class GameView:
         game, names = self.game, self.says.names
         side = self.position.turn if self.own_side is None else self.own_side
         return Controls(
-            self.path,
             can_undo=game.undo_ply is not None if game.allows_help else None,
             can_hint=game.allows_help and self.can_move,
             costs_unlock=game.mode is Mode.BOT and not game.is_assisted,
