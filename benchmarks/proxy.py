@@ -95,7 +95,7 @@ def move_after_idling(proxy: Proxy, idle_s: float) -> float:
         post(green, f"{game}/move", move="h1", ply="0")
         post(cream, f"{game}/move", move="g1", ply="1")
         with cream.get(f"{proxy.url}{game}/events", stream=True, timeout=30) as stream:
-            lines = stream.iter_lines(chunk_size=None)
+            lines = stream.iter_lines(chunk_size=1 << 16)
             _read_until(lines, b'data-ply="2"')
             time.sleep(idle_s)
             began = time.perf_counter()

@@ -4,34 +4,16 @@ A board has hundreds of pieces and a move changes few, so each piece is rendered
 arguments and then reused.
 """
 
-import functools
-from collections.abc import Callable
+from itertools import repeat
 from typing import Any
 
 from flask import Flask
-from jinja2 import Environment
 from markupsafe import Markup, escape
 
 from dotgames.duel.board import Board
 from dotgames.duel.rules import Position
 from dotgames.web.duel import geometry, words
-
-
-class Pieces:
-    """`pieces.stone(...)` is that macro of a template, remembered by its arguments."""
-
-    def __init__(self, environment: Environment, template: str) -> None:
-        self._environment = environment
-        self._template = template
-
-    def __getattr__(self, name: str) -> Callable[..., str]:
-        macro: Callable[..., str] = getattr(
-            self._environment.get_template(self._template).module, name
-        )
-        if not self._environment.auto_reload:
-            macro = functools.lru_cache(maxsize=8192)(macro)
-            setattr(self, name, macro)
-        return macro
+from dotgames.web.remembered import Pieces
 
 
 class Drawing:
@@ -70,12 +52,9 @@ class Drawing:
         """One button for each dot, in rows. `is_open` says that the viewer may move now."""
         board, scoring, button = position.board, position.scoring_dots(), self._pieces.button
         owners = {move.dot: move.side for move in position.history if not move.is_claim}
-        return _join(
-            [
-                button(board, dot, owners.get(dot), scoring.get(dot), is_open, dot.name == focus)
-                for dot in board.dots
-            ]
-        )
+        dots, focused = board.dots, [dot.name == focus for dot in board.dots]
+        states = map(owners.get, dots), map(scoring.get, dots), repeat(is_open), focused
+        return _join(list(map(button, repeat(board), dots, *states)))
 
     def move_list(self, position: Position) -> Markup:
         item = self._pieces.listed_move

@@ -1,12 +1,17 @@
 """The parts of a game's page that change, as htmx partials. Rendering them needs no request."""
 
+from typing import Any
+
 from flask import Flask
 from jinja2 import Environment
 from markupsafe import Markup, escape
 
+from dotgames import names
 from dotgames.duel.rules import SIDES
-from dotgames.web.duel.drawing import Pieces
+from dotgames.games.state import Status
+from dotgames.web.duel.drawing import Drawing
 from dotgames.web.duel.view import GameView
+from dotgames.web.remembered import Pieces, fill, slot
 
 # These stand for the CSRF token and the game's address, so that one rendering serves many viewers
 # and games. Nothing that a player typed can look like them, since their "<" is escaped.
@@ -16,8 +21,10 @@ _MOST_RECENT = 128
 
 class Fragments:
     def __init__(self, environment: Environment) -> None:
-        self._environment = environment
         self.kept = Pieces(environment, "duel/_kept.html")
+        self._frames = Pieces(environment, "duel/_frames.html")
+        self._sheets = Pieces(environment, "duel/_sheets.html")
+        self._draw = Drawing(Pieces(environment, "duel/_pieces.html"))
         self._recent: dict[tuple[object, ...], str] = {}
 
     def update(self, view: GameView) -> str:
@@ -26,9 +33,54 @@ class Fragments:
         if (html := self._recent.get(key)) is None:
             if len(self._recent) >= _MOST_RECENT:
                 self._recent.clear()
-            template = self._environment.get_template("duel/_update.html")
-            html = self._recent[key] = template.render(view=view)
+            html = self._recent[key] = _plain(fill(self._frames.update(), self.parts(view)))
         return html
+
+    def parts(
+        self, view: GameView, focus: str | None = None, awaited: str | None = None
+    ) -> dict[str, str]:
+        """Everything that the page and an update have in common."""
+        game, position = view.game, view.position
+        seen = {"version": game.version, "ply": position.ply, "fingerprint": game.fingerprint}
+        moves = self._frames.moves(bool(position.history))
+        return {
+            "stage": self._stage(view, seen, focus),
+            "panel": self._panel(view, seen, awaited),
+            "moves": fill(moves, {"moves": self._draw.move_list(position)}),
+            "lines": self._draw.line_lists(position),
+            "announcement": view.says.announcement,
+            "title": f"{view.says.headline} · {names.DUEL}",
+        }
+
+    def _stage(self, view: GameView, seen: dict[str, Any], focus: str | None) -> str:
+        game, position = view.game, view.position
+        byline, is_loud = view.says.byline
+        is_awaiting = bool(view.seats) and not view.can_move and not game.is_over
+        green, cream = view.cards
+        values = {
+            "green": self.kept.player(*green),
+            "cream": self.kept.player(*cream),
+            "pool": self.kept.pool(position.points_open, len(position.waiting)),
+            "headline": view.says.headline,
+            "byline": byline,
+            "art": self._draw.art(position, f"move-{position.ply}", game.hint and game.hint.dot),
+            "buttons": self._draw.buttons(position, view.can_move, focus),
+        }
+        return fill(
+            self._frames.stage(game.shape, position.turn, is_awaiting, is_loud), seen | values
+        )
+
+    def _panel(self, view: GameView, seen: dict[str, Any], awaited: str | None) -> str:
+        game, seats = view.game, len(view.seats)
+        is_on = game.status is Status.PLAYING
+        if is_on:
+            choices = self.kept.controls(*view.controls) if seats else ""
+        else:
+            choices = self._sheets.fresh("result" if game.is_over else "invite")(view)
+        frame = self._frames.panel(
+            is_on, seats > 0, game.allows_help, seats == 2, bool(game.hint), awaited
+        )
+        return fill(frame, seen | {"choices": choices, "hint": game.hint and game.hint.reason})
 
     def reply(self, notice: str, readout: str) -> str:
         return _plain(self.kept.reply(notice, readout))
@@ -54,4 +106,11 @@ def filled_in(html: str, view: GameView, token: str) -> str:
 
 def install(app: Flask) -> None:
     fragments = app.extensions["fragments"] = Fragments(app.jinja_env)
-    app.jinja_env.globals.update(SIDES=SIDES, TOKEN=_TOKEN, PATH=_PATH, kept=fragments.kept)
+    app.jinja_env.globals.update(
+        SIDES=SIDES,
+        TOKEN=_TOKEN,
+        PATH=_PATH,
+        slot=slot,
+        game_parts=fragments.parts,
+        kept=fragments.kept,
+    )
