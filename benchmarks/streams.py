@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import resource
+import time
 
 from benchmarks import history, live_games
 from benchmarks.common import judge
@@ -40,9 +41,13 @@ async def _measure(site: Site, streams: int) -> tuple[float, float]:
     times = await live_games.play_steadily(games, MOVES_A_SECOND, SECONDS)
     ticks = (sum(game.ticks for game in games) - ticks_before) / SECONDS
     (p50, p99), memory_mb = live_games.p50_and_p99(times), site.memory_mb()
+    began = time.perf_counter()
+    site.process.terminate()
+    await asyncio.to_thread(site.process.wait)
+    stop_s = time.perf_counter() - began
     live_games.leave(games)
     print(
         f"{streams} streams, {ticks:.0f} ticks and {MOVES_A_SECOND} moves a second: "
-        f"p50 {p50:.1f} ms, p99 {p99:.1f} ms, {memory_mb:.0f} MB"
+        f"p50 {p50:.1f} ms, p99 {p99:.1f} ms, {memory_mb:.0f} MB; stopped in {stop_s:.1f} s"
     )
     return p99, memory_mb

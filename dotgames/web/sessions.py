@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from flask import Flask, Request
-from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
+from flask import Flask, Request, Response, request
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
 from itsdangerous import BadData
 
 _MOST_REMEMBERED = 4096
@@ -25,6 +25,12 @@ class RememberedSessions(SecureCookieSessionInterface):
                 self._verified.clear()
             self._verified[cookie] = dict(opened)
         return opened
+
+    def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
+        # Flask-Login reads the session after every request. That would add "Vary: Cookie" to
+        # static files, and so empty the browser's cache each time the cookie is renewed.
+        if request.endpoint != "static":
+            super().save_session(app, session, response)
 
     def _verify(self, app: Flask, cookie: str) -> dict[str, Any]:
         # Its age is left to the browser. Flask's own check rejects a cookie from the future, so
