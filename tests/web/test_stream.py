@@ -7,7 +7,8 @@ import pytest
 import sqlalchemy as sa
 
 from dotgames.database import db
-from dotgames.web import events
+from dotgames.games import actions
+from dotgames.web import context, events
 from dotgames.web.duel import stream
 from tests.support.markup import parse
 from tests.support.visitor import Visitor
@@ -76,6 +77,18 @@ def test_a_tick_carries_only_the_clocks_and_takes_no_connection(match, follow, f
     assert tick.one(id="clock-green").text == "0:59"
     assert tick.one(id="clock-green")["data-as-of"] == str(game.state["version"])
     assert checkouts
+
+
+def test_a_clock_that_stands_still_ticks_only_once_a_second(match, fake_time, app):
+    game = match("bullet", plies=2)
+    fake_time.advance(990)
+    with app.test_request_context():
+        app.preprocess_request()
+        feed = stream.GameFeed(actions.get(game.state["id"], context.now()), None)
+    feed.opening()
+    assert feed.pause_s() < 0.02
+    feed.after({})
+    assert feed.pause_s() == 1
 
 
 def test_only_its_player_hears_a_clock_and_once_at_30_and_10_seconds(match, follow, fake_time):

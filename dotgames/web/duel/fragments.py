@@ -10,12 +10,13 @@ from dotgames import names
 from dotgames.duel.rules import SIDES
 from dotgames.games.state import Status
 from dotgames.web.duel.drawing import Drawing
-from dotgames.web.duel.view import GameView
+from dotgames.web.duel.view import Faces, GameView
 from dotgames.web.remembered import Pieces, fill, slot
 
 # These stand for the CSRF token and the game's address, so that one rendering serves many viewers
 # and games. Nothing that a player typed can look like them, since their "<" is escaped.
 _TOKEN, _PATH = Markup("<token>"), Markup("<game-path>")
+_VERSION = slot("version")
 _MOST_RECENT = 128
 
 
@@ -85,8 +86,9 @@ class Fragments:
     def reply(self, notice: str, readout: str) -> str:
         return _plain(self.kept.reply(notice, readout))
 
-    def tick(self, view: GameView) -> str:
-        return "".join([self.kept.tick(face, view.game.version) for face in view.faces if face])
+    def tick(self, faces: Faces, version: int) -> str:
+        html = "".join([self.kept.tick(face) for face in faces if face])
+        return html.replace(_VERSION, str(version))
 
     def time_warning(self, seconds: int) -> str:
         return _plain(self.kept.time_warning(seconds))

@@ -9,13 +9,14 @@ from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import generate_csrf
 
 from dotgames import hub
+from dotgames.duel.rules import Side
 from dotgames.games import actions, store
 from dotgames.games.state import Game
 from dotgames.hub import Closed, Topic, Watch
 from dotgames.web import events, forms, holds
 from dotgames.web.context import now, origin, timekeeper
 from dotgames.web.duel.fragments import Fragments, filled_in
-from dotgames.web.duel.view import GameView
+from dotgames.web.duel.view import Faces, GameView, faces_of
 from dotgames.web.identity import current_player
 from dotgames.web.people import news
 
@@ -67,44 +68,62 @@ class GameFeed:
         self._player, self._token, self._origin = current_player(), generate_csrf(), origin()
         self._time = timekeeper()
         self._fragments: Fragments = current_app.extensions["fragments"]
-        self._least_left_s = self._view().own_seconds or 0
+        self._own_side: Side | None = None
+        self._least_left_s = 0
+        self._running_ms: int | None = None  # on the running clock, when it was last shown
+        self._pause_s: float = events.HEARTBEAT_S
 
     def opening(self) -> str:
-        view = self._view()
+        view = GameView(self._game, self._player, self._time.glance(), self._origin)
+        self._own_side = view.own_side
         html = filled_in(self._fragments.update(view), view, self._token)
         # Only a page from before the rematch is sent on, so the old game can still be opened.
         if self._game.rematch_id and view.seats and self._page_version < self._game.version:
             html += self._fragments.go_on(f"{view.path}/next")
-        return html + self._warning(view)
+        self._plan_next_tick(view.clocks_ms)
+        return html + self._warning(view.faces)
 
     def after(self, changes: dict[Topic, Any]) -> str:
-        game = changes.get(Topic("game", self._game.id))
+        game = changes and changes.get(Topic("game", self._game.id))
         if game and game.version > self._game.version:
             self._game = game
             return self.opening()
-        if changes or self._running_ms() is None:
-            return ""
-        view = self._view()
-        return self._fragments.tick(view) + self._warning(view)
-
-    def pause_s(self) -> float:
-        """Until the running clock's face changes. This also spreads all ticks over the second."""
-        left_ms = self._running_ms()
-        return events.HEARTBEAT_S if left_ms is None else ((left_ms - 1) % 1000 + 5) / 1000
-
-    def _running_ms(self) -> int | None:
         clock = self._game.clock
         if clock is None or clock.running is None:
-            return None
-        return clock.left_ms(clock.running, self._time.glance().play_ms)
-
-    def _view(self) -> GameView:
-        return GameView(self._game, self._player, self._time.glance(), self._origin)
-
-    def _warning(self, view: GameView) -> str:
-        left_s, before_s = view.own_seconds, self._least_left_s
-        if left_s is None or self._game.is_over:
             return ""
+        # Thousands of these run each second, so a tick builds no view.
+        now_ms = self._time.glance().play_ms
+        clocks_ms = [clock.left_ms(0, now_ms), clock.left_ms(1, now_ms)]
+        self._plan_next_tick(clocks_ms, is_early=bool(changes))
+        if changes:
+            return ""
+        faces = faces_of(clocks_ms, clock.running)
+        return self._fragments.tick(faces, self._game.version) + self._warning(faces)
+
+    def pause_s(self) -> float:
+        return self._pause_s
+
+    def _plan_next_tick(self, clocks_ms: list[int | None] | None, is_early: bool = True) -> None:
+        """For when the running clock's face changes, which spreads all ticks over the second."""
+        running = self._game.clock.running if self._game.clock else None
+        before_ms = self._running_ms
+        left_ms = self._running_ms = (
+            None if running is None or not clocks_ms else clocks_ms[running]
+        )
+        if left_ms is None:
+            self._pause_s = events.HEARTBEAT_S
+        elif (
+            left_ms == before_ms and not is_early
+        ):  # play time is standing still, so the face won't change
+            self._pause_s = 1
+        else:
+            self._pause_s = ((left_ms - 1) % 1000 + 5) / 1000
+
+    def _warning(self, faces: Faces) -> str:
+        face = None if self._own_side is None else faces[self._own_side]
+        if face is None or face.seconds == self._least_left_s or self._game.is_over:
+            return ""
+        left_s, before_s = face.seconds, self._least_left_s
         self._least_left_s = min(left_s, before_s or left_s)
         crossed = [mark for mark in _WARNINGS_S if left_s <= mark < before_s]
         return self._fragments.time_warning(crossed[0]) if crossed else ""

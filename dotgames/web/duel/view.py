@@ -1,6 +1,6 @@
 """A game as one viewer sees it. It holds nothing about them but their seats."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
@@ -27,6 +27,23 @@ class Face(NamedTuple):
         return self.seconds <= URGENT_S
 
 
+Faces = tuple[Face | None, ...]
+
+
+def faces_of(clocks_ms: list[int | None], running: int | None) -> Faces:
+    # Rounded up, so that 0:00 shows only when the time is gone.
+    green, cream = (None if left_ms is None else -(-left_ms // 1000) for left_ms in clocks_ms)
+    return _faces(green, cream, running)
+
+
+@lru_cache(maxsize=4096)
+def _faces(green_s: int | None, cream_s: int | None, running: int | None) -> Faces:
+    times = zip(SIDES, (green_s, cream_s), strict=True)
+    return tuple(
+        None if left is None else Face(side, left, side == running) for side, left in times
+    )
+
+
 class Controls(NamedTuple):
     """The buttons of a player whose game is on."""
 
@@ -49,24 +66,12 @@ class GameView:
         self.own_side = self.seats[0] if len(self.seats) == 1 else None
         self.can_move = game.turn in self.seats
         clock = game.clock
-        self.clocks_ms = clock and [clock.left_ms(side, now.play_ms) for side in SIDES]
-        self.faces = tuple([self._face(side) for side in SIDES])
-
-    def _face(self, side: Side) -> Face | None:
-        left_ms = self.clocks_ms[side] if self.clocks_ms else None
-        if left_ms is None or self.game.clock is None:
-            return None
-        # Rounded up, so that 0:00 shows only when the time is gone.
-        return Face(side, -(-left_ms // 1000), self.game.clock.running == side)
+        self.clocks_ms = [clock.left_ms(side, now.play_ms) for side in SIDES] if clock else None
+        self.faces = faces_of(self.clocks_ms or [None, None], clock.running if clock else None)
 
     @cached_property
     def says(self) -> Commentary:
         return Commentary(self.game, self.seats)
-
-    @property
-    def own_seconds(self) -> int | None:
-        face = None if self.own_side is None else self.faces[self.own_side]
-        return face.seconds if face else None
 
     @property
     def cards(self) -> list[tuple[Side, str, int, bool, Face | None, str]]:
