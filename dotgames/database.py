@@ -50,6 +50,7 @@ AWAY = "We can't reach the games just now. Nothing is lost, so please try again 
 _POSTGRES_OPTIONS = {
     "pool_size": 8,
     "max_overflow": 0,
+    "pool_timeout": 10,  # the pool isn't first come, first served, so a rush can mean a long wait
     "pool_pre_ping": True,
     "connect_args": {"connect_timeout": 3, "tcp_user_timeout": 5000, "keepalives_idle": 5},
 }

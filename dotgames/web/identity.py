@@ -61,6 +61,7 @@ def current_account() -> Account | None:
 
 def require_account() -> Account:
     if account := current_account():
+        g.database_is_away = False  # it has just answered, and the page will need this account
         return account
     raise SignInNeeded
 
