@@ -80,8 +80,5 @@ def _join(pieces: list[Any]) -> Markup:
 
 
 def install(app: Flask) -> None:
-    app.jinja_env.globals.update(
-        draw=Drawing(Pieces(app.jinja_env, "duel/_pieces.html")),
-        geometry=geometry,
-        words=words,
-    )
+    draw = app.extensions["drawing"] = Drawing(Pieces(app.jinja_env, "duel/_pieces.html"))
+    app.jinja_env.globals.update(draw=draw, geometry=geometry, words=words)

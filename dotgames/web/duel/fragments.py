@@ -21,11 +21,11 @@ _MOST_RECENT = 128
 
 
 class Fragments:
-    def __init__(self, environment: Environment) -> None:
+    def __init__(self, environment: Environment, draw: Drawing) -> None:
         self.kept = Pieces(environment, "duel/_kept.html")
         self._frames = Pieces(environment, "duel/_frames.html")
         self._sheets = Pieces(environment, "duel/_sheets.html")
-        self._draw = Drawing(Pieces(environment, "duel/_pieces.html"))
+        self._draw = draw
         self._recent: dict[tuple[object, ...], str] = {}
 
     def update(self, view: GameView) -> str:
@@ -107,7 +107,7 @@ def filled_in(html: str, view: GameView, token: str) -> str:
 
 
 def install(app: Flask) -> None:
-    fragments = app.extensions["fragments"] = Fragments(app.jinja_env)
+    fragments = app.extensions["fragments"] = Fragments(app.jinja_env, app.extensions["drawing"])
     app.jinja_env.globals.update(
         SIDES=SIDES,
         TOKEN=_TOKEN,
