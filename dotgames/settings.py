@@ -43,6 +43,7 @@ class Settings:
     rate_limits: bool = True
     listen_host: str | None = None  # What `dotgames serve` binds; None under any other server.
     has_started: bool = False  # `dotgames serve` has already opened and migrated the database.
+    password_sign_in: bool | None = None  # None leaves it to the site: see web/signin_methods.py.
 
 
 def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
@@ -62,7 +63,9 @@ def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
         )
     issuer = _issuer(read("OIDC_ISSUER") or GOOGLE_ISSUER)
     trusted_proxies = _trusted_proxies(read("TRUSTED_PROXIES") or "0")
-    rate_limits = _rate_limits(read("RATE_LIMITS") or "on")
+    rate_limits = _switch("RATE_LIMITS", read("RATE_LIMITS") or "on")
+    passwords = read("PASSWORD_SIGN_IN")
+    password_sign_in = _switch("PASSWORD_SIGN_IN", passwords) if passwords else None
 
     # The disk comes last, so that a refused start leaves nothing behind.
     instance = _instance(read("INSTANCE"))
@@ -79,6 +82,7 @@ def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
         oidc_issuer=issuer,
         trusted_proxies=trusted_proxies,
         rate_limits=rate_limits,
+        password_sign_in=password_sign_in,
     )
 
 
@@ -148,9 +152,9 @@ def _trusted_proxies(text: str) -> int:
     return int(text)
 
 
-def _rate_limits(text: str) -> bool:
+def _switch(name: str, text: str) -> bool:
     if text.lower() not in _ON + _OFF:
-        raise StartupError(f"DOTGAMES_RATE_LIMITS must be on or off, not {text!r}.")
+        raise StartupError(f"DOTGAMES_{name} must be on or off, not {text!r}.")
     return text.lower() in _ON
 
 

@@ -14,6 +14,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
     literal_column,
 )
 
@@ -132,6 +133,9 @@ account = Table(
     Column("look", Text, index=True, unique=True),
     Column("caseless_look", Text, index=True, unique=True),
     Column("withheld_names", JsonText),  # those that the host took away from this player
+    Column("renamed_from", Text),  # by the host; kept until the player has been told
+    Column("is_name_locked", Boolean, nullable=False, server_default=false()),
+    Column("is_promoted", Boolean, nullable=False, server_default=false()),  # may use the desk
     UniqueConstraint("issuer", "subject"),
 )
 # No bound parameter, or the planner couldn't tell that the partial index applies.
@@ -150,6 +154,58 @@ login = Table(
     Column("digest", String(64), primary_key=True),
     _account_id("account_id", index=True),
     Column("created_ms", BigInteger, nullable=False),
+)
+
+password = Table(
+    "password",
+    db.metadata,
+    _account_id("account_id", primary_key=True),
+    Column("hash", Text, nullable=False),  # Argon2id, with its salt and costs
+    Column("recovery_digest", String(64)),
+    Column("changed_ms", BigInteger, nullable=False),
+)
+
+# A name that the host took from a password account. It still signs in, so nobody else may take it.
+former_name = Table(
+    "former_name",
+    db.metadata,
+    Column("name_key", Text, primary_key=True),
+    _account_id("account_id", index=True),
+)
+
+# Wrong guesses at a password or a code. The key is a keyed digest of what is being counted.
+guess_count = Table(
+    "guess_count",
+    db.metadata,
+    Column("key", String(64), primary_key=True),
+    Column("misses", Integer, nullable=False),
+    Column("until_ms", BigInteger, nullable=False, index=True),
+)
+
+# A player's complaint about a name, or with `game_id` about a game.
+report = Table(
+    "report",
+    db.metadata,
+    Column("id", Id, primary_key=True),
+    Column("reporter_id", Id, ForeignKey("account.id", ondelete="SET NULL"), index=True),
+    Column("about_id", Id, ForeignKey("account.id", ondelete="CASCADE"), index=True),
+    Column("about_name", Text, nullable=False),  # as it was then
+    Column("game_id", Id, ForeignKey("game.id", ondelete="CASCADE"), index=True),
+    Column("reason", Text, nullable=False),
+    Column("created_ms", BigInteger, nullable=False),
+    Column("closed_ms", BigInteger, index=True),
+)
+
+host_action = Table(
+    "host_action",
+    db.metadata,
+    Column("id", Id, primary_key=True),
+    Column("kind", Word, nullable=False),
+    Column("actor_id", Id, ForeignKey("account.id", ondelete="SET NULL"), index=True),
+    Column("is_by_command", Boolean, nullable=False),
+    Column("player_id", Id, ForeignKey("account.id", ondelete="CASCADE"), index=True),
+    Column("details", JsonText),
+    Column("created_ms", BigInteger, nullable=False, index=True),
 )
 
 # A place in the queue, or a ranked game. Its key allows a player only one.
