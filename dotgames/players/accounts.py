@@ -32,6 +32,10 @@ _COLUMNS = [
     "created_ms",
     "seen_ms",
     "version",
+    "is_banned",
+    "is_promoted",
+    "is_name_locked",
+    "renamed_from",
 ]
 _SELECT = sa.select(*(_account.c[name] for name in _COLUMNS))
 _BY_LOGIN = _SELECT.join_from(_login, _account).where(_login.c.digest == sa.bindparam("digest"))
@@ -52,6 +56,10 @@ class Account(NamedTuple):
     created_ms: int
     seen_ms: int
     version: int
+    is_banned: bool
+    is_promoted: bool
+    is_name_locked: bool
+    renamed_from: str | None  # by the host, until the player has been told
 
     @property
     def rating(self) -> Rating:

@@ -23,6 +23,7 @@ from dotgames.web import (
 from dotgames.web.connection_limits import ConnectionLimits
 from dotgames.web.views import (
     account,
+    admin,
     chain,
     challenges,
     daily,
@@ -45,6 +46,7 @@ _ROUTES = (
     *(home, games, learn, preferences, chain),
     *(setup, ladder, play, stream, picture, review, daily),
     *(signin, google, account, ranked, profiles, friends, challenges, news),
+    admin,
 )
 
 

@@ -11,6 +11,7 @@ from dotgames.web import forms
 # The page that holds each blueprint's forms. Those about one game belong to its page.
 _FORMS_ARE_ON = {
     "account": "preferences.page",
+    "admin": "admin.overview.page",
     "challenges": "friends.page",
     "daily": "daily.today",
     "friends": "friends.page",

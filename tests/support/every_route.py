@@ -79,7 +79,7 @@ class Site:
     """`owner` made every game, and is Green; `opponent` is Cream; the rest are bystanders.
 
     Signed in, they are Ann and Bob, who are friends. Ann has challenged Bob, has a friend request
-    from Dee, and is part of the way through a Google sign-in.
+    from Dee, is promoted, and is part of the way through a Google sign-in.
     """
 
     def __init__(self, app, make_app, provider, monkeypatch, signed_in=True):
@@ -131,6 +131,8 @@ class Site:
         friends.challenge(ann, "Bob")
         self.things["challenge"] = friends.actions(bob)["accept"].split("/")[2]
         self.things["attempt"] = attempt(ann).split("/")[2]
+        with self._engine.begin() as connection:
+            connection.execute(sa.text("UPDATE account SET is_promoted = TRUE WHERE name = 'Ann'"))
 
     def _add_games(self, owner, opponent):
         live, over = Match(owner, opponent, "rapid", 2), Match(owner, opponent, plies=4)

@@ -1,7 +1,7 @@
 """Who may do what, on the Site of every_route.py, which also has each request's fields.
 
 stranger: a guest.  other: an account with no part in anything.  opponent: Bob, who is Cream.
-owner: Ann, who made the games, is Green and to move, and sent the challenge.
+owner: Ann, who made the games, is Green and to move, sent the challenge, and is promoted.
 "yes" is carried out; "sign-in" is sent to sign in; a number is the status of a refusal.
 """
 
@@ -138,6 +138,8 @@ POST /challenges/{challenge}/accept     sign-in   403      yes       403
 POST /challenges/{challenge}/decline    sign-in   403      yes       403
 POST /challenges/{challenge}/withdraw   sign-in   403      403       yes
 POST /challenges/{challenge}/enter      sign-in   403      403       yes
+
+GET /admin                              404       404      404       yes
 """
 
 _ROWS = [line.rsplit(maxsplit=len(ROLES)) for line in _TABLE.splitlines()[2:] if line]
