@@ -173,12 +173,12 @@ former_name = Table(
     _account_id("account_id", index=True),
 )
 
-# Wrong guesses at a password or a code. The key is a keyed digest of what is being counted.
-guess_count = Table(
-    "guess_count",
+# A wrong password or code, until it stops counting. `key` is a keyed digest of who guessed at what.
+wrong_guess = Table(
+    "wrong_guess",
     db.metadata,
     Column("key", String(64), primary_key=True),
-    Column("misses", Integer, nullable=False),
+    Column("slot", Integer, primary_key=True),
     Column("until_ms", BigInteger, nullable=False, index=True),
 )
 

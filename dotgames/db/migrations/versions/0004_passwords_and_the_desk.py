@@ -9,13 +9,13 @@ down_revision = "0003"
 
 def upgrade() -> None:
     op.create_table(
-        "guess_count",
+        "wrong_guess",
         sa.Column("key", sa.String(length=64), nullable=False),
-        sa.Column("misses", sa.Integer(), nullable=False),
+        sa.Column("slot", sa.Integer(), nullable=False),
         sa.Column("until_ms", sa.BigInteger(), nullable=False),
-        sa.PrimaryKeyConstraint("key", name=op.f("pk_guess_count")),
+        sa.PrimaryKeyConstraint("key", "slot", name=op.f("pk_wrong_guess")),
     )
-    op.create_index(op.f("ix_guess_count_until_ms"), "guess_count", ["until_ms"])
+    op.create_index(op.f("ix_wrong_guess_until_ms"), "wrong_guess", ["until_ms"])
 
     op.create_table(
         "former_name",
@@ -119,6 +119,6 @@ def downgrade() -> None:
     op.drop_index(op.f("ix_former_name_account_id"), "former_name")
 
     op.drop_table("former_name")
-    op.drop_index(op.f("ix_guess_count_until_ms"), "guess_count")
+    op.drop_index(op.f("ix_wrong_guess_until_ms"), "wrong_guess")
 
-    op.drop_table("guess_count")
+    op.drop_table("wrong_guess")
