@@ -35,11 +35,15 @@ _ABOUT = {
     "requests_sent": "Players whom you have asked to be friends.",
     "requests_received": "Players who have asked you to be friends.",
     "blocked": "Players whom you have blocked.",
+    "reports": "Those that you sent to the site's host. about_name is what the player was called "
+    "then, and closed_ms the date on which the host closed it. Reports about you are left out, "
+    "because they could tell you who sent them.",
 }
 _OWN = (
     "name issuer subject rating rated_games wins draws losses created_ms seen_ms colour_balance "
     "withheld_names"
 )
+_REPORTED = "about_name game_id reason created_ms closed_ms"
 _PLAYED = (
     "id mode shape level control status reason winner green_name cream_name moves created_ms "
     "updated_ms green_ms cream_ms is_assisted rematch_id green_nickname cream_nickname"
@@ -67,6 +71,7 @@ def export(tx: Transaction, me: str, now: Moment) -> dict[str, Any]:
         "requests_sent": _friends(tx, me, pending & asked),
         "requests_received": _friends(tx, me, pending & ~asked),
         "blocked": _names(tx, sa.select(block.c.blocked_id).where(block.c.account_id == me)),
+        "reports": _rows(tx, tables.report, _REPORTED, tables.report.c.reporter_id == me),
     }
 
 

@@ -37,6 +37,7 @@ from dotgames.web.views import (
     preferences,
     profiles,
     ranked,
+    reports,
     review,
     signin,
 )
@@ -45,7 +46,7 @@ from dotgames.web.views.duel import picture, play, setup, stream
 _ROUTES = (
     *(home, games, learn, preferences, chain),
     *(setup, ladder, play, stream, picture, review, daily),
-    *(signin, google, account, ranked, profiles, friends, challenges, news),
+    *(signin, google, account, ranked, profiles, friends, challenges, news, reports),
     admin,
 )
 

@@ -16,6 +16,7 @@ _FORMS_ARE_ON = {
     "daily": "daily.today",
     "friends": "friends.page",
     "ranked": "ranked.page",
+    "reports": "reports.form",
 }
 # Every page echoes these beside its token, so they must not be free text (see assets.py).
 _WORD_OR_NUMBER = re.compile(r"[a-z]{1,12}|[0-9-]{1,15}")

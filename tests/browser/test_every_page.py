@@ -62,7 +62,7 @@ def test_a_members_pages_fit_and_pass_axe(new_page):
     _post(other, "/friends/request", {"name": name})
     visit(page, "/friends?q=www", "/ranked", "/settings", f"/players/{name}")
     _post(page, "/friends/accept", {"name": friend})
-    visit(page, f"/challenges/new?name={friend}")
+    visit(page, f"/challenges/new?name={friend}", f"/reports?name={friend}")
     terms = {"shape": "rectangle", "clock": "blitz", "rated": "no"}
     _post(other, "/challenges", {"name": name, **terms})
     visit(page, f"/players/{friend}")

@@ -23,6 +23,40 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 REVISIONS = sorted(file.stem for file in FIXTURES.glob("*.sql"))
 
 
+def _unreleased_rows(ann, bob, game):
+    """A row for each table that is newer than the latest fixture, with no column left empty."""
+    when = 1_800_000_000_000
+    return {
+        "password": {
+            "account_id": bob,
+            "hash": "$argon2id$v=19$m=19456,t=2,p=1$c29tZSBzYWx0$bm8gcGFzc3dvcmQgaGFzIHRoaXM",
+            "recovery_digest": "d" * 64,
+            "changed_ms": when,
+        },
+        "former_name": {"name_key": "bøbby", "account_id": bob},
+        "wrong_guess": {"key": "k" * 64, "slot": 3, "until_ms": when},
+        "report": {
+            "id": "1" * 24,
+            "reporter_id": bob,
+            "about_id": ann,
+            "about_name": "Ann",
+            "game_id": game,
+            "reason": "It's <b>rude</b>,\n100% 失礼 🙁",
+            "created_ms": when,
+            "closed_ms": when + 1,
+        },
+        "host_action": {
+            "id": "2" * 24,
+            "kind": "rename",
+            "actor_id": ann,
+            "is_by_command": False,
+            "player_id": bob,
+            "details": {"old": "Bøbby", "new": "Bob"},
+            "created_ms": when,
+        },
+    }
+
+
 class StoredSite:
     def __init__(self, folder, revision=REVISIONS[-1]):
         self.folder, self.file = folder, folder / DATABASE_FILE
@@ -37,6 +71,28 @@ class StoredSite:
         for who, cookie in self.facts["cookies"].items():
             self.people[who].client.set_cookie("dotgames", cookie)
         return self
+
+    def fill_every_table(self):
+        """For an open site. It fails if any table is left empty, so that no new one is missed."""
+        with self.app.app_context(), db.engine.begin() as connection:
+            ids = dict(connection.execute(sa.text("SELECT name, id FROM account")).all())
+            game = self.path("ranked, finished").split("/")[2]
+            for table, row in _unreleased_rows(ids["Ann"], ids["Bob"], game).items():
+                connection.execute(sa.insert(db.metadata.tables[table]), row)
+        empty = [table for table, rows in self.rows().items() if not rows]
+        assert not empty, f"Give each of {empty} a row in _unreleased_rows."
+        return self
+
+    def rows(self):
+        """Every value in the open site's database, which is then let go."""
+        with self.app.app_context():
+            with db.engine.connect() as connection:
+                rows = {
+                    name: sorted(map(tuple, connection.execute(sa.select(table))), key=repr)
+                    for name, table in db.metadata.tables.items()
+                }
+            db.engine.dispose()
+        return rows
 
     def move_to_postgres(self, url):
         """The same rows at the same revision, as that release's copy-database left them."""
@@ -72,6 +128,7 @@ class StoredSite:
         with self.app.app_context(), db.engine.connect() as connection:
             for table, rows in self.facts["rows"].items():
                 assert connection.scalar(sa.text(f"SELECT count(*) FROM {table}")) == rows, table
+        self.assert_signed_in()
         export = self.people["account"].get("/account.json").json
         assert export["account"].items() >= self.facts["export"]["account"].items()
         for part, entries in self.facts["export"].items():
@@ -83,6 +140,17 @@ class StoredSite:
             viewer = self.people[game["viewer"]]
             assert _holds(viewer.state(game["path"]), game["state"]), name
             assert viewer.get(game["path"], follow_redirects=True).status_code == 200, name
+
+    def assert_signed_in(self):
+        """The stored cookie opens its account, and does so through a stored sign-in."""
+        ann = self.people["account"]
+        assert ann.get("/friends").status_code == 200
+        export, stored = ann.get("/account.json").json, self.facts["export"]
+        assert export["account"]["name"] == stored["account"]["name"]
+        assert [each["created_ms"] for each in export["sign_ins"]] == [
+            each["created_ms"] for each in stored["sign_ins"]
+        ]
+        assert self.people["guest"].get("/friends").status_code == 303
 
     def play_on(self):
         guest, ann = self.people["guest"], self.people["account"]
@@ -98,6 +166,7 @@ class StoredSite:
         assert rating_of(ann, "Ann")[0] < points
         assert rating_of(ann, "Ann")[1] == games + 1
         assert ann.post("/friends/accept", name="Dan").status_code == 303
+        assert ann.post("/reports", name="Bob", reason="Stalls").status_code == 303
         assert Visitor(self.app).post("/signin/local", name="Eve").status_code == 403
 
 

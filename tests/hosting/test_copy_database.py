@@ -43,6 +43,13 @@ def test_players_carry_on_with_the_same_cookies(site, url, command, make_app):
     assert "Bob" not in site.people["guest"].page("/leaderboard").text
 
 
+def test_every_row_of_every_table_arrives(site, url, command, make_app):
+    before = site.open(make_app).fill_every_table().rows()
+    command(site.folder, "copy-database", url)
+    site.file.unlink()
+    assert site.open(make_app, url).rows() == before
+
+
 def test_the_copy_has_the_tables_that_migrating_makes(site, url, postgres, command, make_app):
     command(site.folder, "copy-database", url)
     migrated = postgres.new_database()

@@ -79,11 +79,28 @@ def test_a_stored_withheld_name_and_rematch_offer_still_hold(tmp_path, make_app)
     assert ann.page(site.path("ranked, finished")).one(id="rematch").text == "Accept rematch"
 
 
-def test_the_latest_stored_site_has_every_kind_of_row_and_game(tmp_path):
-    StoredSite(tmp_path)
+def test_stored_nicknames_stay_text_and_can_be_reported(tmp_path, make_app):
+    site = StoredSite(tmp_path, "0003").open(make_app)
+    ann, path = site.people["account"], site.path("nicknamed, finished")
+    assert "<b>さくら" in ann.page(site.path("nicknamed")).text
+    assert ann.post("/reports", game=path.split("/")[2], reason="Rude").location == path
+    assert ann.get("/account.json").json["reports"][0]["about_name"] == "Zoë *"
+
+
+def test_the_latest_stored_site_has_every_kind_of_row_and_game(tmp_path, make_app):
+    StoredSite(tmp_path).open(make_app).fill_every_table()
     assert all(sql(tmp_path, f"SELECT 1 FROM {table}") for table in db.metadata.tables)
     modes, statuses = zip(*sql(tmp_path, "SELECT mode, status FROM game"), strict=True)
     assert (set(modes), set(statuses)) == (set(Mode), set(Status))
+
+
+def test_a_backup_holds_every_row_of_every_table(tmp_path, make_app, command):
+    site, backup = StoredSite(tmp_path).open(make_app).fill_every_table(), tmp_path / "backup.db"
+    before = site.rows()
+    command(tmp_path, "backup", backup)
+    backup.replace(site.file)
+    assert site.open(make_app).rows() == before
+    site.assert_signed_in()
 
 
 def test_a_site_from_a_newer_release_is_refused_byte_for_byte(tmp_path, make_app, command):

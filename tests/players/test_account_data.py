@@ -25,6 +25,7 @@ EXPORTED_AS = {
     "challenge": "challenges",
     "friendship": "friends",
     "block": "blocked",
+    "report": "reports",
 }
 ABOUT_NO_ACCOUNT = {"pulse", "rating_tally", "puzzle", "guest"}
 
@@ -42,7 +43,7 @@ def in_another_request(app, work):
 def test_every_table_that_holds_a_players_data_is_exported_and_explained(make_site, app):
     assert EXPORTED_AS.keys() | ABOUT_NO_ACCOUNT == db.metadata.tables.keys()
     site = make_site()
-    for request in ("POST /friends/block", "POST /ranked/queue"):
+    for request in ("POST /friends/block", "POST /ranked/queue", "POST /reports"):
         site.send(site.ask(request, "owner"))
     sql(app.instance_path, "INSERT INTO victory SELECT id, 'triangle', 'easy' FROM account")
     sql(app.instance_path, "INSERT INTO analysis SELECT id, '[]', NULL, 0 FROM game")

@@ -61,6 +61,10 @@ FIELDS = {
     "POST /friends/remove": "name=Dee",
     "POST /friends/block": "name=Dee",
     "POST /friends/unblock": "name=Dee",
+    "GET /reports": "name=Bob",
+    "GET /reports #game": "game={over}",
+    "POST /reports": "name=Bob&reason=Rude",
+    "POST /reports #game": "game={over}&side=cream&reason=Rude",
     "GET /challenges/new": "name=Bob",
     "POST /challenges": "name=Bob&shape=triangle&clock=blitz&rated=yes",
 }

@@ -132,6 +132,10 @@ POST /friends/decline                   sign-in   409      409       yes
 POST /friends/remove                    sign-in   yes      yes       yes
 POST /friends/block                     sign-in   yes      yes       yes
 POST /friends/unblock                   sign-in   yes      yes       yes
+GET /reports                            sign-in   yes      403       yes
+GET /reports #game                      sign-in   yes      yes       yes
+POST /reports                           sign-in   yes      403       yes
+POST /reports #game                     sign-in   yes      422       yes
 GET /challenges/new                     sign-in   403      403       yes
 POST /challenges                        sign-in   403      403       yes
 POST /challenges/{challenge}/accept     sign-in   403      yes       403
