@@ -11,6 +11,7 @@ import click
 
 from dotgames.hosting import addresses, server, usage
 from dotgames.settings import StartupError, load_settings
+from dotgames.version import VERSION
 
 
 @click.group(
@@ -22,6 +23,7 @@ from dotgames.settings import StartupError, load_settings
         "token_normalize_func": usage.unabbreviate(),
     },
 )
+@click.version_option(VERSION, message="%(prog)s %(version)s")
 @click.pass_context
 def commands(context: click.Context) -> None:
     """Dot games for the browser."""
@@ -48,13 +50,21 @@ def serve(host: str, port: int, workers: int) -> None:
         server.serve(settings, listener, workers, on_ready=lambda: click.echo(greeting))
 
 
-@commands.command(short_help="Copy the SQLite database to a file, even while it is in use.")
+@commands.command(
+    short_help="Copy the SQLite database to a file, even while it is in use.",
+    context_settings={"token_normalize_func": usage.unabbreviate("keep")},
+)
 @click.argument("file")
-def backup(file: str) -> None:
+@click.option(
+    "--keep",
+    type=usage.number(1, 9999),
+    help="FILE is a folder: add a dated backup to it, and keep only this many.",
+)
+def backup(file: str, keep: int | None) -> None:
     """Copy the SQLite database to a file, even while it is in use."""
-    from dotgames.hosting.backup import back_up
+    from dotgames.hosting.backup import back_up, back_up_and_prune
 
-    click.echo(back_up(file))
+    click.echo(back_up(file) if keep is None else back_up_and_prune(file, keep))
 
 
 @commands.command("copy-database")

@@ -3,6 +3,8 @@
 Kept in a file of the instance folder, so that a backup is never a second writer to the database.
 """
 
+import os
+import time
 from pathlib import Path
 
 FILE = "last_backup"
@@ -11,10 +13,15 @@ FILE = "last_backup"
 def read(instance: Path) -> int | None:
     """In UTC milliseconds; None if no backup is on record."""
     try:
-        return (instance / FILE).stat().st_mtime_ns // 1_000_000
-    except OSError:
+        return int((instance / FILE).read_text())
+    except (OSError, ValueError):
         return None
 
 
 def record(instance: Path) -> None:
-    (instance / FILE).touch(mode=0o600)
+    draft = instance / f".{FILE}.{os.getpid()}"
+    try:
+        draft.write_text(f"{time.time_ns() // 1_000_000}\n")
+        draft.replace(instance / FILE)
+    finally:
+        draft.unlink(missing_ok=True)

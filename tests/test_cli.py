@@ -11,6 +11,7 @@ import pytest
 from dotgames import cli
 from dotgames.hosting import addresses
 from dotgames.paths import CHECKOUT
+from dotgames.version import VERSION
 from tests.support.server import COMMAND, environment
 
 # `dotgames serve` around an app whose one stream ends only when told of the shutdown.
@@ -91,6 +92,11 @@ def test_a_bad_argument_gets_one_line(tmp_path, argument, cause):
         ("rename Ann", "dotgames rename: the following arguments are required: NEW"),
         ("rename Ann Bob Cyd", "dotgames: unrecognized arguments: Cyd"),
         ("rename Ann Bob --dry-run", "dotgames: unrecognized arguments: --dry-run"),
+        ("-v", "dotgames: unrecognized arguments: -v"),
+        (
+            "backup --keep -1 here",
+            "dotgames backup: argument --keep: must be a number from 1 to 9999, not '-1'",
+        ),
         ("serve --port", "dotgames serve: argument --port: expected one argument"),
         (
             "serve --work=0",
@@ -114,6 +120,9 @@ def test_a_wrong_command_line_gets_one_line_and_status_2(capsys, line, message):
     [
         ("-h", "copy-database"),
         ("--he", "copy-database"),
+        ("--version", f"dotgames {VERSION}\n"),
+        ("--ver", f"dotgames {VERSION}\n"),
+        ("backup -h", "--keep"),
         ("serve --help", "8000"),
         ("serve --he", "8000"),
         ("ban --he", "Close a player's account"),

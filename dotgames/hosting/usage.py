@@ -15,6 +15,7 @@ class Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         takes_operands = any(isinstance(param, click.Argument) for param in self.params)
         numbers = [at for at, arg in enumerate(args) if _NEGATIVE_NUMBER.fullmatch(arg)]
+        numbers = [at for at in numbers if at == 0 or args[at - 1] != "--keep"]
         if takes_operands and numbers and "--" not in args:
             # -55 is a player's name, not an option.
             asked_for_help = [arg for arg in args if arg in _HELP]
@@ -30,6 +31,12 @@ class Command(click.Command):
 
 class Group(click.Group):
     command_class = Command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # Not by `unabbreviate`, which would apply to the commands' names and options too.
+        if args and args[0].startswith("--v") and "--version".startswith(args[0]):
+            args = ["--version", *args[1:]]
+        return super().parse_args(ctx, args)
 
 
 def host(text: str) -> str:
