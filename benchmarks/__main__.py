@@ -13,6 +13,7 @@ USUAL = (
     "spectators",
     "streams",
     "bot_load",
+    "sign_ins",
     "waits",
     "players",
 )
