@@ -1,4 +1,4 @@
-"""The names that players see. A host who wants others changes them here, and nowhere else."""
+"""The names that players see. DOTGAMES_SITE_NAME replaces SITE; change the others here."""
 
 SITE = "Dot Games"
 DUEL = "DotDuel"

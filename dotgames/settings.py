@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import tempfile
+import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ DATABASE_FILE = "dotgames.sqlite3"
 SECRET_FILE = "secret_key"
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
+_EMAIL = re.compile(r"[\w.!#$%&'*+=?^`{|}~-]+@[\w-]+(\.[\w-]+)+")
 _ON, _OFF = ("on", "true", "yes", "1"), ("off", "false", "no", "0")
 
 
@@ -28,6 +30,14 @@ class StartupError(Exception):
 
     def __init__(self, message: str) -> None:
         super().__init__(" ".join(line.strip() for line in message.splitlines()))
+
+
+@dataclass(frozen=True)
+class Contact:
+    """How to reach the host."""
+
+    text: str
+    link: str
 
 
 @dataclass(frozen=True)
@@ -44,6 +54,9 @@ class Settings:
     listen_host: str | None = None  # What `dotgames serve` binds; None under any other server.
     has_started: bool = False  # `dotgames serve` has already opened and migrated the database.
     password_sign_in: bool | None = None  # None leaves it to the site: see web/signin_methods.py.
+    site_name: str | None = None  # None stands for names.SITE.
+    contact: Contact | None = None
+    metrics_token: str | None = field(default=None, repr=False)
 
 
 def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
@@ -66,6 +79,7 @@ def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
     rate_limits = _switch("RATE_LIMITS", read("RATE_LIMITS") or "on")
     passwords = read("PASSWORD_SIGN_IN")
     password_sign_in = _switch("PASSWORD_SIGN_IN", passwords) if passwords else None
+    site_name, contact = _site_name(read("SITE_NAME")), _contact(read("CONTACT"))
 
     # The disk comes last, so that a refused start leaves nothing behind.
     instance = _instance(read("INSTANCE"))
@@ -83,6 +97,9 @@ def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
         trusted_proxies=trusted_proxies,
         rate_limits=rate_limits,
         password_sign_in=password_sign_in,
+        site_name=site_name,
+        contact=contact,
+        metrics_token=read("METRICS_TOKEN") or None,
     )
 
 
@@ -144,6 +161,27 @@ def _issuer(text: str) -> str:
     if address is None:
         raise StartupError(f"DOTGAMES_OIDC_ISSUER must be an address such as {GOOGLE_ISSUER}.")
     return "".join(address)
+
+
+def _site_name(text: str) -> str | None:
+    name = " ".join(text.split())
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+        raise StartupError(f"DOTGAMES_SITE_NAME must be plain UTF-8 text, not {text!r}.")
+    return name or None
+
+
+def _contact(text: str) -> Contact | None:
+    if not text:
+        return None
+    email = re.sub(r"(?i)^mailto:", "", text)
+    if _EMAIL.fullmatch(email):
+        return Contact(email, f"mailto:{quote(email, safe='@+')}")
+    if text.isprintable() and " " not in text and _split_address(re.split(r"[?#]", text)[0]):
+        return Contact(text, text)
+    raise StartupError(
+        "DOTGAMES_CONTACT must be an email address, or an address that starts with "
+        "https:// or http://."
+    )
 
 
 def _trusted_proxies(text: str) -> int:

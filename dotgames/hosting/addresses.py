@@ -2,11 +2,15 @@
 
 import errno
 import ipaddress
+import logging
 import socket
+from urllib.parse import urlsplit
 
 import psutil
 
 from dotgames.settings import StartupError
+
+log = logging.getLogger(__name__)
 
 _BACKLOG = 2048
 
@@ -44,6 +48,23 @@ def greeting(host: str, port: int, public_url: str | None) -> str:
         urls = [_url(address, port) for address in _lan_addresses() or [socket.gethostname()]]
         lines.append(f"On other devices on this network, open {' or '.join(urls)}")
     return "\n".join(lines)
+
+
+def warn_of_plain_http(host: str, public_url: str | None) -> None:
+    public = urlsplit(public_url or "http://localhost")
+    if public.scheme == "http" and not (_is_loopback(host) and _is_loopback(public.hostname)):
+        log.warning(
+            "Other computers reach this site without HTTPS, so passwords and cookies travel "
+            "unencrypted. Beyond a network that you trust, put an HTTPS proxy in front, and set "
+            "DOTGAMES_PUBLIC_URL to its https:// address."
+        )
+
+
+def _is_loopback(host: str | None) -> bool:
+    try:
+        return ipaddress.ip_address(host or "").is_loopback
+    except ValueError:
+        return f".{host}".endswith(".localhost")
 
 
 def _url(host: str, port: int) -> str:

@@ -17,7 +17,7 @@ import gevent
 from gunicorn.app.base import BaseApplication
 from gunicorn.workers.ggevent import GeventWorker
 
-from dotgames.hosting import logs, machine
+from dotgames.hosting import addresses, logs, machine, metrics_folder
 from dotgames.settings import Settings, StartupError
 
 if TYPE_CHECKING:
@@ -38,7 +38,10 @@ def serve(
     machine.avoid_system_proxy_lookup()
     _rehearse_start(settings)
     machine.warn_of_sqlite_bug(settings.database_url, workers)
+    addresses.warn_of_plain_http(listener.getsockname()[0], settings.public_url)
+    hooks = metrics_folder.prepare(settings.instance, listener) if settings.metrics_token else {}
     options = {
+        **hooks,
         "bind": f"fd://{listener.detach()}",
         "workers": workers,
         "worker_class": f"{__name__}.Worker",

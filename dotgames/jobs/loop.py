@@ -67,6 +67,10 @@ class Jobs:
         timekeeper: Timekeeper = self._app.extensions["timekeeper"]
         return timekeeper
 
+    def every(self, seconds: float, run: Callable[[], object]) -> None:
+        """Add a job from a layer above this one."""
+        self._jobs.append(_Job(seconds, run))
+
     def start(self) -> None:
         """Does nothing the second time. Under gevent the threads are greenlets."""
         if self._starting.acquire(blocking=False):

@@ -56,6 +56,15 @@ class Pool:
         self._idle: list[_SearchProcess] = []
         self._busy = self._busy_with_chores = self._waiting = 0
 
+    @property
+    def busy(self) -> int:
+        return self._busy
+
+    @property
+    def waiting(self) -> int:
+        """Chores are not counted."""
+        return self._waiting
+
     def run(self, function: Callable[..., T], *arguments: Any, chore: bool = False) -> T:
         """Call `function` in the pool, and wait. A chore yields to everything else."""
         with self._turn(chore):

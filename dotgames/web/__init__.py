@@ -33,6 +33,7 @@ from dotgames.web.views import (
     home,
     ladder,
     learn,
+    metrics,
     news,
     preferences,
     profiles,
@@ -44,7 +45,7 @@ from dotgames.web.views import (
 from dotgames.web.views.duel import picture, play, setup, stream
 
 _ROUTES = (
-    *(home, games, learn, preferences, chain),
+    *(home, games, learn, preferences, chain, metrics),
     *(setup, ladder, play, stream, picture, review, daily),
     *(signin, google, account, ranked, profiles, friends, challenges, news, reports),
     admin,

@@ -29,14 +29,14 @@ class _Hold:
 class ConnectionLimits:
     def __init__(self) -> None:
         self.most = FOR_A_WORKER
-        self._count = 0
+        self.count = 0
         self._groups: dict[tuple[str, str | None], dict[_Hold, None]] = {}  # oldest first
 
     def take(self, end: Callable[[], None]) -> Callable[[], None]:
         """Count this request, or refuse it. `end` hurries it to its end; the result releases it."""
         hold = _Hold(end, request.environ.get("gunicorn.socket"), is_htmx())
         keys = ("player", current_player()), ("address", request.remote_addr)
-        if self._count >= self.most:
+        if self.count >= self.most:
             raise Unavailable(message("The site is full just now. Please try again in a moment."))
         if hold.is_from_a_page:
             # Past a browser's share, its pages take turns: the oldest is closed, and reconnects.
@@ -46,12 +46,12 @@ class ConnectionLimits:
         for key, most in zip(keys, (FOR_A_PLAYER, FOR_AN_ADDRESS), strict=True):
             if settings().rate_limits and self._is_full(key, most):
                 raise TooMany(_too_many(key[0], most))
-        self._count += 1
+        self.count += 1
         for key in keys:
             self._groups.setdefault(key, {})[hold] = None
 
         def release() -> None:
-            self._count -= 1
+            self.count -= 1
             for key in keys:
                 group = self._groups.get(key, {})
                 group.pop(hold, None)

@@ -5,6 +5,7 @@ from typing import cast
 from flask import current_app, redirect, request
 from flask.typing import ResponseReturnValue
 
+from dotgames import names
 from dotgames.clock import Moment
 from dotgames.jobs.loop import Jobs
 from dotgames.realtime.play_time import Timekeeper
@@ -14,6 +15,10 @@ from dotgames.web import addresses
 
 def settings() -> Settings:
     return cast(Settings, current_app.config["SETTINGS"])
+
+
+def site_name() -> str:
+    return settings().site_name or names.SITE
 
 
 def timekeeper() -> Timekeeper:

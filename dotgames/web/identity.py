@@ -37,7 +37,15 @@ View = TypeVar("View", bound=Callable[..., Any])
 
 COOKIE_LIFE = timedelta(days=400)  # the most that browsers allow
 # Browsers fetch the manifest without cookies, so a new one in reply must never be sent.
-_NOT_PAGES = ("static", "home.health", "home.manifest", "home.favicon", "picture.of_game", None)
+_NOT_PAGES = (
+    "static",
+    "home.health",
+    "home.manifest",
+    "home.favicon",
+    "picture.of_game",
+    "metrics.scrape",
+    None,
+)
 _SEEN_EVERY_MS = 45_000
 
 

@@ -26,3 +26,6 @@ def install(app: Flask) -> None:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters["single_spaced"] = _single_spaced
     app.jinja_env.globals.update(names=names, charts=charts, site_address=context.origin)
+    app.jinja_env.globals.update(
+        site_name=context.site_name, host_contact=lambda: context.settings().contact
+    )

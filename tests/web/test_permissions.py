@@ -14,6 +14,7 @@ _TABLE = """
                                         stranger  other    opponent  owner
 GET /                                   yes       yes      yes       yes
 GET /healthz                            yes       yes      yes       yes
+GET /metrics                            404       404      404       404
 GET /token                              yes       yes      yes       yes
 GET /manifest.webmanifest               yes       yes      yes       yes
 GET /favicon.ico                        yes       yes      yes       yes

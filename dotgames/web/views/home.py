@@ -4,12 +4,11 @@ from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import generate_csrf
 
-from dotgames import names
 from dotgames.db import transactions
 from dotgames.duel import ladder, rules
 from dotgames.games import history, unlocks
 from dotgames.study import daily
-from dotgames.web.context import now
+from dotgames.web.context import now, site_name
 from dotgames.web.duel.view import GameView
 from dotgames.web.identity import current_account, current_player
 
@@ -52,8 +51,8 @@ def manifest() -> ResponseReturnValue:
     ]
     look = {"display": "standalone", "background_color": "#f4eee1", "theme_color": "#21414f"}
     about = {
-        "name": names.SITE,
-        "short_name": names.SITE,
+        "name": site_name(),
+        "short_name": site_name(),
         "start_url": url_for(".front_page"),
         "icons": icons,
     }
