@@ -19,7 +19,7 @@ from dotgames.jobs.bot_moves import BotPlayer
 from dotgames.jobs.search_pool import Pool
 from dotgames.jobs.tasks import Tasks, attempt
 from dotgames.matchmaking import challenges, queue
-from dotgames.players import accounts, guests, reports
+from dotgames.players import accounts, guesses, guests, reports
 from dotgames.realtime import pubsub
 from dotgames.realtime.play_time import Timekeeper
 from dotgames.study import puzzle_store, reviews
@@ -56,6 +56,7 @@ class Jobs:
             _Job(60, lambda: timeouts.settle_forgotten(self._time.now())),
             _Job(60, lambda: guests.prune(self._time.now())),
             _Job(3600, lambda: reports.prune(self._time.now())),
+            _Job(60, lambda: guesses.prune(self._time.wall_ms())),
         ]
         with app.app_context():
             self._is_on_sqlite = transactions.is_sqlite()

@@ -18,6 +18,7 @@ from dotgames.realtime import notifications
 from dotgames.refusals import NotYours, Unknown, WrongMoment, quoted
 
 LOCAL = "local"  # the issuer of accounts made by name alone; no provider can be called this
+BANNED = message("This account has been closed by the site's host.")
 _REPEAT_MS = 10_000
 
 _account, _login = tables.account, tables.login
@@ -158,7 +159,7 @@ def rename_as_host(tx: Transaction, account_id: str, name: str) -> None:
 def sign_in(tx: Transaction, account_id: str, now_ms: int) -> str:
     """A token for the cookie. Only its digest is stored, so a leaked database opens no account."""
     if _id_where(tx, id=account_id, is_banned=True):
-        raise NotYours(message("This account has been closed by the site's host."))
+        raise NotYours(BANNED)
     token = secrets.token_urlsafe(24)
     login = {"digest": _digest(token), "account_id": account_id, "created_ms": now_ms}
     try:

@@ -20,6 +20,7 @@ _ABOUT = {
     "account": "issuer and subject are who vouches for you, and their number for you. "
     "colour_balance is your ranked games as green, less those as cream. withheld_names were "
     "taken away by the site's host.",
+    "password": "When it was set, if you have one. Its hash and the recovery code's are left out.",
     "sign_ins": "Each browser that is signed in, and since when.",
     "bots_beaten": "Your wins that opened further bots.",
     "games": "winner is 0 for green and 1 for cream, and pairs list green first. control is the "
@@ -60,6 +61,7 @@ def export(tx: Transaction, me: str, now: Moment) -> dict[str, Any]:
     return {
         "about": _ABOUT,
         "account": _rows(tx, _account, _OWN, _account.c.id == me)[0],
+        "password": own(tables.password, "changed_ms"),
         "sign_ins": own(tables.login, "created_ms"),
         "bots_beaten": _rows(tx, victory, "shape level", victory.c.player_id == me),
         "games": _games(tx, me, now),

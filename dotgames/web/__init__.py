@@ -18,6 +18,7 @@ from dotgames.web import (
     openid,
     rate_limits,
     security,
+    signin_methods,
     templating,
 )
 from dotgames.web.connection_limits import ConnectionLimits
@@ -26,6 +27,7 @@ from dotgames.web.views import (
     admin,
     chain,
     challenges,
+    credentials,
     daily,
     friends,
     games,
@@ -35,6 +37,7 @@ from dotgames.web.views import (
     learn,
     metrics,
     news,
+    passwords,
     preferences,
     profiles,
     ranked,
@@ -47,7 +50,8 @@ from dotgames.web.views.duel import picture, play, setup, stream
 _ROUTES = (
     *(home, games, learn, preferences, chain, metrics),
     *(setup, ladder, play, stream, picture, review, daily),
-    *(signin, google, account, ranked, profiles, friends, challenges, news, reports),
+    *(signin, google, passwords, credentials, account),
+    *(ranked, profiles, friends, challenges, news, reports),
     admin,
 )
 
@@ -69,6 +73,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     _install_background(app)
     for part in (security, identity, rate_limits, i18n, errors, assets, duel, openid, links):
         part.install(app)
+    signin_methods.install(app)
     for routes in _ROUTES:
         app.register_blueprint(routes.blueprint)
     return app

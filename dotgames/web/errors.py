@@ -62,6 +62,16 @@ def explain_refusal(refusal: refusals.Refusal) -> ResponseReturnValue:
     return explain(status_of(refusal), refusal.message)
 
 
+def explain_in_form(
+    refusal: refusals.Refusal, template: str, **context: object
+) -> ResponseReturnValue:
+    """The form again, with the reason as its `problem`."""
+    status = status_of(refusal)
+    g.database_is_away = status == 503
+    page = render_template(template, problem=translate(refusal.message), **context)
+    return page, status, {"Retry-After": "2"} if status == 503 else {}
+
+
 def explain(
     status: int, reason: Message | str, headers: dict[str, str] | None = None
 ) -> ResponseReturnValue:

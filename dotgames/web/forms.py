@@ -22,6 +22,11 @@ def field(name: str) -> str:
     return pasted.plain(_as_sent(name), emphasis)
 
 
+def password(name: str) -> str:
+    """Every character counts, so nothing is taken off."""
+    return request.form.get(name, "")
+
+
 def _as_sent(name: str) -> str:
     """A field sent twice with different values reads as both, and so as malformed."""
     source = request.form if request.method == "POST" else request.args

@@ -151,6 +151,12 @@ def sign_in(account_id: str) -> None:
     session["guest"] = secrets.token_hex(16)  # never one whose progress is still in question
 
 
+def renew_sign_in(account_id: str) -> None:
+    """Keep this browser signed in, after every sign-in to the account has been ended."""
+    token = accounts.sign_in(account_id, timekeeper().wall_ms())
+    login_user(_Member(token, accounts.by_token(token)))
+
+
 def sign_out() -> None:
     """Leaves a fresh CSRF secret, and a fresh guest unless the last one's progress is unclaimed."""
     transactions.set_condition(None)

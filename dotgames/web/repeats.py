@@ -4,10 +4,12 @@ That post carries a dead token, so it is a 400 and changes nothing. But the brow
 first click's answer, so the new cookie remembers where that led, and the player is sent there.
 """
 
-import hashlib
+import hmac
 
 from flask import Response, flash, make_response, render_template, request, session
 from flask_babel import gettext
+
+from dotgames.web.context import settings
 
 
 def remember(response: Response) -> Response:
@@ -38,4 +40,6 @@ def answer() -> Response | None:
 
 
 def _digest() -> str:
-    return hashlib.sha256(request.path.encode() + b"?" + request.get_data()).hexdigest()[:16]
+    """Keyed, because the form may hold a password, and the cookie can be read."""
+    post = request.path.encode() + b"?" + request.get_data()
+    return hmac.new(settings().secret_key.encode(), post, "sha256").hexdigest()[:16]

@@ -17,7 +17,7 @@ COOKIE = "dotgames_signin"
 LIFE_S = 3600
 MOST = 3  # a few tabs, and under 4 KB with the longest return addresses
 
-Attempt = dict[str, str]  # state, nonce, code_verifier and next
+Attempt = dict[str, str]  # state, nonce, code_verifier, next, and perhaps an account to link
 
 
 def read() -> list[Attempt]:

@@ -13,6 +13,7 @@ _FORMS_ARE_ON = {
     "account": "preferences.page",
     "admin": "admin.overview.page",
     "challenges": "friends.page",
+    "credentials": "credentials.page",
     "daily": "daily.today",
     "friends": "friends.page",
     "ranked": "ranked.page",
@@ -37,7 +38,7 @@ def page_of_form() -> str | None:
 
 def here() -> str:
     """The page being drawn, as somewhere to come back to."""
-    if request.blueprint in ("signin", "google"):
+    if request.blueprint in ("signin", "google", "passwords"):
         return forms.local_path(request.values.get("next", ""))
     choices = [pair for pair in request.args.items() if all(map(_WORD_OR_NUMBER.fullmatch, pair))]
     path = quote(request.script_root + request.path)

@@ -15,6 +15,7 @@ from tests.web.test_permissions import PERMISSIONS, outcome
 # Where each table is in the export. A new table must be given a place here.
 EXPORTED_AS = {
     "account": "account",
+    "password": "password",
     "login": "sign_ins",
     "victory": "bots_beaten",
     "game": "games",
@@ -27,7 +28,7 @@ EXPORTED_AS = {
     "block": "blocked",
     "report": "reports",
 }
-ABOUT_NO_ACCOUNT = {"pulse", "rating_tally", "puzzle", "guest"}
+ABOUT_NO_ACCOUNT = {"pulse", "rating_tally", "puzzle", "guest", "wrong_guess"}
 
 
 def in_another_request(app, work):

@@ -20,7 +20,7 @@ from dotgames.web.views.duel import stream
 from tests.support import chain_games, faulty_provider, friends
 from tests.support.daily import any_puzzle, attempt
 from tests.support.match import MOVES, Match
-from tests.support.visitor import Visitor
+from tests.support.visitor import PASSWORD, Visitor
 
 TODAY = 20833  # on fake time
 _advise_once = functools.cache(hints.advise)
@@ -49,6 +49,12 @@ FIELDS = {
     "GET /daily/leaderboard": "day={yesterday}",
     "POST /signin/local": "name=Newcomer",
     "POST /signin/name": "name=Newcomer",
+    "POST /signup": f"name=Newcomer&password={PASSWORD}",
+    "POST /signin/password": f"name=Ann&password={PASSWORD}",
+    "POST /signin/recover": f"name=Ann&code={{recovery}}&password={PASSWORD}",
+    "POST /account/password": f"old={PASSWORD}&password={PASSWORD}",
+    "POST /account/recovery": f"old={PASSWORD}",
+    "POST /account/google": f"old={PASSWORD}",
     "POST /signin/carry": "carry=yes",
     "GET /signin/google/callback": "state={state}&code={code}",
     "POST /account/rename": "name=Renamed",
@@ -82,8 +88,8 @@ class Ask(NamedTuple):
 class Site:
     """`owner` made every game, and is Green; `opponent` is Cream; the rest are bystanders.
 
-    Signed in, they are Ann and Bob, who are friends. Ann has challenged Bob, has a friend request
-    from Dee, is promoted, and is part of the way through a Google sign-in.
+    Signed in, they are Ann and Bob, who are friends. Ann has a password, has challenged Bob, has
+    a friend request from Dee, is promoted, and is part of the way through a Google sign-in.
     """
 
     def __init__(self, app, make_app, provider, monkeypatch, signed_in=True):
@@ -110,7 +116,7 @@ class Site:
         people = {role: Visitor(app) for role in ("stranger", "other", "opponent", "owner")}
         people["other"].sign_in("Cyd")
         self.things = {"attempt": "0" * 24, "challenge": "0" * 24, "yesterday": iso_day(TODAY - 1)}
-        self.things["today"] = iso_day(TODAY)
+        self.things |= {"today": iso_day(TODAY), "recovery": "0" * 24}
         if signed_in:
             self._add_accounts(people["owner"], people["opponent"])
         self._add_games(people["owner"], people["opponent"])
@@ -124,7 +130,8 @@ class Site:
 
     def _add_accounts(self, ann, bob):
         ann.start()  # as a guest, so that there is something to carry
-        friends.befriend(ann.sign_in("Ann"), "Ann", bob.sign_in("Bob"), "Bob")
+        friends.befriend(ann.sign_up("Ann"), "Ann", bob.sign_in("Bob"), "Bob")
+        self.things["recovery"] = ann.code
         Visitor(self.app).sign_in("Dee").post("/friends/request", name="Ann")
         friends.challenge(ann, "Bob", rated="yes")
         rated = bob.post(friends.actions(bob)["accept"]).location
@@ -184,7 +191,8 @@ class Site:
         environ |= {
             key: text.decode("latin-1") for key, text in (raw | (ask.headers or {})).items()
         }
-        app = self._google_app if ask.path.startswith(b"/signin/google") else self.app
+        is_googles = ask.path.startswith((b"/signin/google", b"/account/google"))
+        app = self._google_app if is_googles else self.app
         chunks, status, headers = run_wsgi_app(app, environ)
         try:
             return Response(next(iter(chunks), b""), status, headers)

@@ -3,6 +3,8 @@
 from benchmarks.common import token_in
 from tests.support.markup import parse
 
+PASSWORD = "plum lantern 47"
+
 
 class Visitor:
     """Keeps cookies and the CSRF token. Redirects are not followed."""
@@ -26,6 +28,14 @@ class Visitor:
         response = self.post("/signin/local", name=name)
         assert response.status_code == 303, response.text
         self.forget_token()
+        return self
+
+    def sign_up(self, name, password=PASSWORD):
+        """Make a password account, and keep its recovery code as `code`."""
+        response = self.post("/signup", name=name, password=password)
+        assert response.status_code == 303, response.text
+        self.forget_token()
+        self.code = self.page(response.location).one(id="recovery-code").text
         return self
 
     def get(self, path, **options):

@@ -110,6 +110,17 @@ GET /signin/name                        sign-in   sign-in  sign-in   yes
 POST /signin/name                       sign-in   sign-in  sign-in   yes
 GET /signin/carry                       sign-in   yes      yes       yes
 POST /signin/carry                      sign-in   yes      yes       yes
+GET /signup                             yes       yes      yes       yes
+POST /signup                            yes       yes      yes       yes
+GET /signin/password                    yes       yes      yes       yes
+POST /signin/password                   yes       yes      yes       yes
+GET /signin/recover                     yes       yes      yes       yes
+POST /signin/recover                    yes       yes      yes       yes
+GET /account/password                   sign-in   yes      yes       yes
+POST /account/password                  sign-in   403      403       yes
+GET /account/recovery                   sign-in   yes      yes       yes
+POST /account/recovery                  sign-in   403      403       yes
+POST /account/google                    sign-in   403      403       yes
 POST /signout                           yes       yes      yes       yes
 GET /account.json                       sign-in   yes      yes       yes
 POST /account/rename                    sign-in   yes      yes       yes

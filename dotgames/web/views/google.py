@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
-from flask import Blueprint, abort, redirect, render_template, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, session, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 
 from dotgames.messages import Message, message
-from dotgames.web import forms, openid, signin_attempts
+from dotgames.players import credentials
+from dotgames.web import admission, forms, identity, openid, signin_attempts
 from dotgames.web.context import origin, settings
 from dotgames.web.i18n import translate
 from dotgames.web.rate_limits import limiter
@@ -82,7 +84,13 @@ def begin() -> ResponseReturnValue:
         address, attempt = openid.begin(_redirect_uri())
     except openid.ProviderError as error:
         return _explain(error.code, next_path)
-    attempts = [*signin_attempts.read(), attempt | {"next": next_path}]
+    attempt["next"] = next_path
+    if forms.field("link"):
+        account = identity.current_account()
+        if not (account and admission.is_fresh("linking_ms")):
+            return redirect(url_for("credentials.page"), 303)
+        attempt |= {"link": account.id, "next": url_for("credentials.page")}
+    attempts = [*signin_attempts.read(), attempt]
     return signin_attempts.keep(attempts, redirect(address))
 
 
@@ -101,7 +109,18 @@ def callback() -> ResponseReturnValue:
     except openid.ProviderError as error:
         return _explain(error.code, next_path)
     attempts.remove(attempt)
+    if "link" in attempt:
+        return signin_attempts.keep(attempts, _link(attempt["link"], subject))
     return signin_attempts.keep(attempts, signin.admit(settings().oidc_issuer, subject, next_path))
+
+
+def _link(account_id: str, subject: str) -> ResponseReturnValue:
+    account = identity.current_account()
+    if not (account and account.id == account_id and session.pop("linking_ms", None)):
+        return _explain("invalid_grant", url_for("credentials.page"))
+    credentials.link(account_id, settings().oidc_issuer, subject)
+    flash(gettext("Your Google account is linked."))
+    return redirect(url_for("preferences.page"), 303)
 
 
 def _redirect_uri() -> str:
@@ -110,10 +129,11 @@ def _redirect_uri() -> str:
 
 def _explain(oauth_error: str, next_path: str) -> ResponseReturnValue:
     failure = _FAILURE_BY_OAUTH_ERROR.get(oauth_error, _UNVERIFIED)
+    is_linking = admission.is_fresh("linking_ms")
     page = render_template(
         "people/signin_failed.html",
         heading=translate(failure.heading),
         sentence=translate(failure.sentence),
-        retry=url_for("google.begin", next=next_path),
+        retry=url_for("google.begin", next=next_path, link="yes" if is_linking else None),
     )
     return page, failure.status

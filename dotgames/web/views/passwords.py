@@ -1,0 +1,113 @@
+"""Signing up and in with a password, and recovering from a forgotten one."""
+
+import functools
+import hashlib
+
+from flask import Blueprint, abort, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+
+from dotgames.db import transactions
+from dotgames.messages import message
+from dotgames.players import accounts, credentials, hashing, naming, password_rules
+from dotgames.refusals import Malformed, Refusal, WrongMoment
+from dotgames.web import admission, errors, forms, identity, proofs, signin_methods
+from dotgames.web.context import now
+from dotgames.web.rate_limits import limiter
+
+blueprint = Blueprint("passwords", __name__)
+
+_FORMS = {
+    "passwords.sign_up": "people/signup.html",
+    "passwords.sign_in": "people/signin.html",
+    "passwords.recover": "people/recover.html",
+}
+# Against trying one password on many names.
+_guessing_limit = limiter.shared_limit(
+    "240/minute",
+    scope="guesses",
+    exempt_when=lambda: proofs.is_known_browser(credentials.by_name(forms.field("name"))),
+)
+
+
+@blueprint.before_request
+def require_switched_on() -> None:
+    if not signin_methods.takes_passwords():
+        abort(404)
+
+
+@blueprint.get("/signup")
+def sign_up_form() -> ResponseReturnValue:
+    return _blank_form("passwords.sign_up")
+
+
+@blueprint.post("/signup")
+@limiter.limit("240/minute")
+def sign_up() -> ResponseReturnValue:
+    name, typed = naming.checked(forms.field("name")), forms.password("password")
+    password_hash = hashing.make(password_rules.checked(typed, name))
+    # A double click drops the first answer. Only this browser's second post has the same id.
+    form_id = hashlib.sha256(f"{session['csrf_token']} {naming.key(name)}".encode()).hexdigest()
+    made = credentials.of(credentials.sign_up(name, password_hash, form_id, now().wall_ms))
+    if made.password_hash != password_hash and not (
+        accounts.is_just_made(made.account_id, name, now().wall_ms)
+        and proofs.is_password_right(name, made, typed)
+    ):
+        raise WrongMoment(message("That account has been made already. Please sign in to it."))
+    return _enter_by_way_of_a_new_code(made.account_id)
+
+
+@blueprint.get("/signin/password")
+def sign_in_form() -> ResponseReturnValue:
+    return _blank_form("passwords.sign_in")
+
+
+@blueprint.post("/signin/password")
+@_guessing_limit
+def sign_in() -> ResponseReturnValue:
+    name = forms.field("name")
+    stored = credentials.by_name(name)
+    if not proofs.is_password_right(name, stored, forms.password("password")) or not stored:
+        raise Malformed(message("That name and password don't match. Check both, and try again."))
+    transactions.set_condition(functools.partial(credentials.require_unchanged, proven=stored))
+    return redirect(admission.enter(stored.account_id, admission.next_path()), 303)
+
+
+@blueprint.get("/signin/recover")
+def recover_form() -> ResponseReturnValue:
+    return render_template(_FORMS["passwords.recover"], next=admission.next_path())
+
+
+@blueprint.post("/signin/recover")
+@_guessing_limit
+def recover() -> ResponseReturnValue:
+    name = forms.field("name")
+    stored = credentials.by_name(name)
+    if not proofs.is_code_right(name, stored, forms.field("code")) or not stored:
+        raise Malformed(
+            message(
+                "That name and recovery code don't match. A code works only once, and a new one "
+                "replaces the old."
+            )
+        )
+    password_hash = hashing.make(password_rules.checked(forms.password("password"), stored.name))
+    credentials.set_password(stored, password_hash, now().wall_ms, spends_code=True)
+    return _enter_by_way_of_a_new_code(stored.account_id)
+
+
+@blueprint.errorhandler(Refusal)
+def show_the_form_again(refusal: Refusal) -> ResponseReturnValue:
+    if request.endpoint not in _FORMS:
+        return errors.explain_refusal(refusal)
+    form = _FORMS[request.endpoint]
+    return errors.explain_in_form(refusal, form, next=admission.next_path(), by_password=True)
+
+
+def _blank_form(endpoint: str) -> ResponseReturnValue:
+    if identity.current_account():
+        return redirect(admission.next_path(), 303)
+    return render_template(_FORMS[endpoint], next=admission.next_path(), by_password=True)
+
+
+def _enter_by_way_of_a_new_code(account_id: str) -> ResponseReturnValue:
+    session["after_code"] = admission.enter(account_id, admission.next_path())
+    return redirect(url_for("credentials.recovery_code"), 303)
