@@ -77,13 +77,14 @@ def copy_database(url: str) -> None:
 
 
 @commands.command()
+@click.option("--lock/--unlock", default=None, help="Whether the player is kept from changing it.")
 @click.argument("name")
 @click.argument("new")
-def rename(name: str, new: str) -> None:
+def rename(name: str, new: str, lock: bool | None) -> None:
     """Change a player's name."""
     from dotgames.hosting import moderation
 
-    click.echo(moderation.rename(name, new))
+    click.echo(moderation.rename(name, new, lock))
 
 
 @commands.command()
@@ -102,6 +103,33 @@ def unban(name: str) -> None:
     from dotgames.hosting import moderation
 
     click.echo(moderation.unban(name))
+
+
+@commands.command()
+@click.argument("name")
+def promote(name: str) -> None:
+    """Let a player use the desk at /admin."""
+    from dotgames.hosting import moderation
+
+    click.echo(moderation.promote(name))
+
+
+@commands.command()
+@click.argument("name")
+def demote(name: str) -> None:
+    """Take the use of the desk from a player."""
+    from dotgames.hosting import moderation
+
+    click.echo(moderation.demote(name))
+
+
+@commands.command("recovery-code")
+@click.argument("name")
+def recovery_code(name: str) -> None:
+    """Print a new recovery code for a password account."""
+    from dotgames.hosting import moderation
+
+    click.echo(moderation.recovery_code(name))
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -127,7 +127,7 @@ account = Table(
     _counter("version"),  # grows whenever there is news for the player's open pages
     Column("is_banned", Boolean, nullable=False, default=False),
     Column("created_ms", BigInteger, nullable=False),
-    Column("seen_ms", BigInteger, nullable=False),
+    Column("seen_ms", BigInteger, nullable=False, index=True),
     # These keys rule out a name that passes for another (see lookalikes.py). One is null only
     # where the first release had stored both names.
     Column("look", Text, index=True, unique=True),

@@ -1,34 +1,57 @@
-"""`dotgames rename`, `ban` and `unban`. Running servers hear of them as of any other change."""
+"""The commands that act on an account. Running servers hear of them as of any other change."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from dotgames.db import transactions
 from dotgames.hosting import site
-from dotgames.players import account_data, accounts, naming
+from dotgames.players import accounts, moderation
 from dotgames.players.accounts import Account
+from dotgames.players.host_actions import Actor
 from dotgames.realtime.play_time import Timekeeper
 from dotgames.refusals import Refusal, Unavailable
 from dotgames.settings import StartupError
 from dotgames.web import create_app
 
 
-def rename(name: str, new: str) -> str:
+def rename(name: str, new: str, lock: bool | None = None) -> str:
     with _account_called(name) as account:
-        accounts.rename_as_host(account.id, new)
-    return f"{account.name} is now called {naming.tidy(new)}."
+        new = moderation.rename(account.id, new, _host(), lock)
+    about_lock = {None: "", True: " The name is locked.", False: " The name is unlocked."}[lock]
+    return f"{account.name} is now called {new}.{about_lock}"
 
 
 def ban(name: str) -> str:
     with _account_called(name) as account:
-        is_news = account_data.ban(account.id, Timekeeper().now())
+        is_news = moderation.ban(account.id, _host(), Timekeeper().now())
     return f"{account.name} {'is now' if is_news else 'was already'} banned."
 
 
 def unban(name: str) -> str:
     with _account_called(name) as account:
-        is_news = account_data.unban(account.id)
+        is_news = moderation.unban(account.id, _host())
     return f"{account.name} {'may sign in again' if is_news else 'was not banned'}."
+
+
+def promote(name: str) -> str:
+    with _account_called(name) as account:
+        is_news = moderation.set_promoted(account.id, True, _host())
+    return f"{account.name} {'may now' if is_news else 'could already'} use the desk at /admin."
+
+
+def demote(name: str) -> str:
+    with _account_called(name) as account:
+        is_news = moderation.set_promoted(account.id, False, _host())
+    return f"{account.name} {'may no longer use the desk' if is_news else 'was not promoted'}."
+
+
+def recovery_code(name: str) -> str:
+    with _account_called(name) as account:
+        return moderation.issue_recovery_code(account.id, _host())
+
+
+def _host() -> Actor:
+    return Actor(None, Timekeeper().wall_ms())
 
 
 @contextmanager

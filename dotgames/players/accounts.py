@@ -6,13 +6,14 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
+from flask import current_app
 
 from dotgames import rating
 from dotgames.db import tables
 from dotgames.db.transactions import Transaction, transactional
 from dotgames.games import seats
 from dotgames.messages import message
-from dotgames.players import friends, naming
+from dotgames.players import friends, naming, staff_names
 from dotgames.rating import Rating
 from dotgames.realtime import notifications
 from dotgames.refusals import NotYours, Unknown, WrongMoment, quoted
@@ -21,7 +22,7 @@ LOCAL = "local"  # the issuer of accounts made by name alone; no provider can be
 BANNED = message("This account has been closed by the site's host.")
 _REPEAT_MS = 10_000
 
-_account, _login = tables.account, tables.login
+_account, _login, _former_name = tables.account, tables.login, tables.former_name
 _COLUMNS = [
     "id",
     "name",
@@ -86,6 +87,21 @@ def exists(tx: Transaction, account_id: str) -> bool:
 
 
 @transactional
+def by_id(tx: Transaction, account_id: str) -> Account:
+    query = _SELECT.where(_account.c.id == account_id)
+    row = tx.run(query).first() if account_id.isprintable() else None
+    if row is None:
+        raise Unknown(message("There is no such player. The account may have been deleted."))
+    return Account(*row)
+
+
+@transactional
+def has_password(tx: Transaction, account_id: str) -> bool:
+    query = sa.select(tables.password.c.account_id).filter_by(account_id=account_id)
+    return tx.run(query).first() is not None
+
+
+@transactional
 def by_name(tx: Transaction, name: str) -> Account:
     query = _SELECT.where(_account.c.name_key == naming.key(name))
     row = tx.run(query).first() if naming.key(name).isprintable() else None
@@ -95,12 +111,14 @@ def by_name(tx: Transaction, name: str) -> Account:
 
 
 @transactional
-def search(tx: Transaction, start: str, most: int = 10) -> list[Account]:
+def search(tx: Transaction, start: str, most: int = 10, with_banned: bool = False) -> list[Account]:
     """Players whose name begins this way, in any case."""
     key, column = naming.key(start), _account.c.name_key
     if not key or not key.isprintable():
         return []
-    query = _SELECT.where(column >= key, column < key + "\U0010ffff", ~_account.c.is_banned)
+    query = _SELECT.where(column >= key, column < key + "\U0010ffff")
+    if not with_banned:
+        query = query.where(~_account.c.is_banned)
     return [Account(*row) for row in tx.run(query.order_by(column).limit(most))]
 
 
@@ -142,17 +160,34 @@ def rename(tx: Transaction, account_id: str, name: str) -> None:
         raise WrongMoment(
             message("The site's host took that name away from you. Please choose another.")
         )
-    if name != present:
-        _set_name(tx, account_id, name, withheld)
+    if name == present:
+        return
+    if by_id(account_id).is_name_locked:
+        raise NotYours(message("The site's host has locked your name, so it can't be changed."))
+    if naming.key(name) != naming.key(present):
+        _refuse_staff_name(name)
+    _set_name(tx, account_id, name, withheld, renamed_from=None)
+    _refuse_former_name(tx, name, account_id)
 
 
 @transactional
-def rename_as_host(tx: Transaction, account_id: str, name: str) -> None:
-    """The player can't take the old name again, unless the host gives it back."""
+def rename_as_host(tx: Transaction, account_id: str, name: str) -> str:
+    """The name as stored. The player can't take the old one again unless the host gives it back."""
     name = naming.checked(name)
     present, withheld = _hold_names(tx, account_id)
     kept_from_them = [old for old in (*withheld, present) if not naming.passes_for_any(name, [old])]
-    _set_name(tx, account_id, name, kept_from_them)
+    known_as = by_id(account_id).renamed_from or present
+    renamed_from = None if known_as == name else known_as
+    _set_name(tx, account_id, name, kept_from_them, renamed_from)
+    if has_password(account_id):
+        tx.insert_new(_former_name, name_key=naming.key(present), account_id=account_id)
+    tx.run(sa.delete(_former_name).filter_by(name_key=naming.key(name)))
+    return name
+
+
+@transactional
+def dismiss_rename(tx: Transaction, account_id: str) -> None:
+    tx.run(sa.update(_account).filter_by(id=account_id).values(renamed_from=None))
 
 
 @transactional
@@ -185,9 +220,22 @@ def mark_seen(tx: Transaction, account_ids: Collection[str], now_ms: int) -> Non
 def _insert(tx: Transaction, issuer: str, subject: str, name: str, now_ms: int) -> None:
     identity = {"id": secrets.token_hex(16), "issuer": issuer, "subject": subject}
     names = naming.columns(name)
-    tx.insert_new(
+    _refuse_staff_name(name)
+    if tx.insert_new(
         _account, **identity, **names, rating=rating.START, created_ms=now_ms, seen_ms=now_ms
-    )
+    ):
+        _refuse_former_name(tx, name, identity["id"])
+
+
+def _refuse_staff_name(name: str) -> None:
+    staff_names.refuse(name, current_app.config["SETTINGS"].site_name)
+
+
+def _refuse_former_name(tx: Transaction, name: str, taker: str) -> None:
+    """Call it after the write, which has waited for any rename that was just freeing the name."""
+    query = sa.select(_former_name.c.account_id).filter_by(name_key=naming.key(name))
+    if tx.run(query).scalar() not in (None, taker):
+        _refuse_taken(name)
 
 
 def _hold_names(tx: Transaction, account_id: str) -> tuple[str, list[str]]:
@@ -198,8 +246,10 @@ def _hold_names(tx: Transaction, account_id: str) -> tuple[str, list[str]]:
     return present, withheld or []
 
 
-def _set_name(tx: Transaction, account_id: str, name: str, withheld: list[str]) -> None:
-    update = sa.update(_account).where(_account.c.id == account_id)
+def _set_name(
+    tx: Transaction, account_id: str, name: str, withheld: list[str], renamed_from: str | None
+) -> None:
+    update = sa.update(_account).filter_by(id=account_id).values(renamed_from=renamed_from)
     try:
         tx.run(update.values(**naming.columns(name), withheld_names=withheld or None))
     except sa.exc.IntegrityError:

@@ -19,7 +19,9 @@ _ABOUT = {
     "updated_ms, seen_ms, since_ms, until_ms), and otherwise a length of time.",
     "account": "issuer and subject are who vouches for you, and their number for you. "
     "colour_balance is your ranked games as green, less those as cream. withheld_names were "
-    "taken away by the site's host.",
+    "taken away by the site's host, and renamed_from is the one that you have yet to be told of. "
+    "is_promoted means that you may use the host's desk.",
+    "desk_actions": "What you did at the host's desk, without whom it concerned.",
     "password": "When it was set, if you have one. Its hash and the recovery code's are left out.",
     "sign_ins": "Each browser that is signed in, and since when.",
     "bots_beaten": "Your wins that opened further bots.",
@@ -35,6 +37,8 @@ _ABOUT = {
     "friends": "Your friends, by name.",
     "requests_sent": "Players whom you have asked to be friends.",
     "requests_received": "Players who have asked you to be friends.",
+    "former_names": "Names that the host took away and that still sign you in, in lower case.",
+    "host_actions": "What the host, or a player who helps them, did to your account.",
     "blocked": "Players whom you have blocked.",
     "reports": "Those that you sent to the site's host. about_name is what the player was called "
     "then, and closed_ms the date on which the host closed it. Reports about you are left out, "
@@ -42,7 +46,7 @@ _ABOUT = {
 }
 _OWN = (
     "name issuer subject rating rated_games wins draws losses created_ms seen_ms colour_balance "
-    "withheld_names"
+    "withheld_names renamed_from is_name_locked is_promoted"
 )
 _REPORTED = "about_name game_id reason created_ms closed_ms"
 _PLAYED = (
@@ -57,6 +61,7 @@ def export(tx: Transaction, me: str, now: Moment) -> dict[str, Any]:
         return _rows(tx, table, columns, table.c.account_id == me)
 
     friendship, block, victory = tables.friendship, tables.block, tables.victory
+    action = tables.host_action
     pending, asked = ~friendship.c.is_accepted, friendship.c.asked_by == me
     return {
         "about": _ABOUT,
@@ -72,6 +77,9 @@ def export(tx: Transaction, me: str, now: Moment) -> dict[str, Any]:
         "friends": _friends(tx, me, friendship.c.is_accepted),
         "requests_sent": _friends(tx, me, pending & asked),
         "requests_received": _friends(tx, me, pending & ~asked),
+        "former_names": own(tables.former_name, "name_key"),
+        "host_actions": _rows(tx, action, "kind details created_ms", action.c.player_id == me),
+        "desk_actions": _rows(tx, action, "kind created_ms", action.c.actor_id == me),
         "blocked": _names(tx, sa.select(block.c.blocked_id).where(block.c.account_id == me)),
         "reports": _rows(tx, tables.report, _REPORTED, tables.report.c.reporter_id == me),
     }

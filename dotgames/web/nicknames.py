@@ -2,7 +2,9 @@
 
 from flask import request, session
 
+from dotgames.players import staff_names
 from dotgames.web import forms
+from dotgames.web.context import settings
 from dotgames.web.identity import current_account
 
 
@@ -10,7 +12,11 @@ def chosen() -> str | None:
     """For the game that this post starts. Without a `name` field, it is the remembered one."""
     if current_account():
         return None
-    return forms.nickname("name") if "name" in request.form else session.get("nickname")
+    if "name" not in request.form:
+        return session.get("nickname")
+    if nickname := forms.nickname("name"):
+        staff_names.refuse(nickname, settings().site_name)
+    return nickname
 
 
 def remember(nickname: str | None) -> None:

@@ -91,12 +91,12 @@ def test_a_name_that_the_host_took_away_stays_away_until_the_host_gives_it_back(
     def rename(name):
         return site.people["account"].post("/account/rename", name=name).status_code
 
-    assert rename("Admin") == 303
-    command(site.folder, "rename", "Admin", "Player7")
-    assert [rename(name) for name in ("Admin", "ADMIN", "\u0410dmin")] == [409] * 3
-    assert [rename(name) for name in ("Annie", "Admin")] == [303, 409]
-    command(site.folder, "rename", "Annie", "Admin")
-    assert rename("ADMIN") == 303
+    assert rename("Awful") == 303
+    command(site.folder, "rename", "Awful", "Player7")
+    assert [rename(name) for name in ("Awful", "AWFUL", "\u0410wful")] == [409] * 3
+    assert [rename(name) for name in ("Annie", "Awful")] == [303, 409]
+    command(site.folder, "rename", "Annie", "Awful")
+    assert rename("AWFUL") == 303
 
 
 def test_a_name_may_begin_with_a_hyphen(site, command):

@@ -27,6 +27,8 @@ EXPORTED_AS = {
     "friendship": "friends",
     "block": "blocked",
     "report": "reports",
+    "former_name": "former_names",
+    "host_action": "host_actions",
 }
 ABOUT_NO_ACCOUNT = {"pulse", "rating_tally", "puzzle", "guest", "wrong_guess"}
 
@@ -48,6 +50,11 @@ def test_every_table_that_holds_a_players_data_is_exported_and_explained(make_si
         site.send(site.ask(request, "owner"))
     sql(app.instance_path, "INSERT INTO victory SELECT id, 'triangle', 'easy' FROM account")
     sql(app.instance_path, "INSERT INTO analysis SELECT id, '[]', NULL, 0 FROM game")
+    sql(app.instance_path, "INSERT INTO former_name SELECT 'old' || name_key, id FROM account")
+    sql(
+        app.instance_path,
+        "INSERT INTO host_action SELECT id, 'ban', id, 0, id, NULL, 0 FROM account",
+    )
     export = site.send(site.ask("GET /account.json", "owner")).json
     assert [part for part in EXPORTED_AS.values() if not export[part]] == []
     assert all(game["review"] == [] for game in export["games"])

@@ -58,6 +58,9 @@ FIELDS = {
     "POST /signin/carry": "carry=yes",
     "GET /signin/google/callback": "state={state}&code={code}",
     "POST /account/rename": "name=Renamed",
+    "POST /account/rename/dismiss": "next=/settings",
+    "GET /admin/players": "q=d",
+    "POST /admin/players/{dee}/rename": "name=Deirdre&lock=on",
     "POST /account/delete": "confirm=Ann",
     "POST /ranked/queue": "clock=blitz&shape=any",
     "GET /friends": "q=b",
@@ -117,6 +120,7 @@ class Site:
         people["other"].sign_in("Cyd")
         self.things = {"attempt": "0" * 24, "challenge": "0" * 24, "yesterday": iso_day(TODAY - 1)}
         self.things |= {"today": iso_day(TODAY), "recovery": "0" * 24}
+        self.things["dee"] = "0" * 32
         if signed_in:
             self._add_accounts(people["owner"], people["opponent"])
         self._add_games(people["owner"], people["opponent"])
@@ -144,6 +148,10 @@ class Site:
         self.things["attempt"] = attempt(ann).split("/")[2]
         with self._engine.begin() as connection:
             connection.execute(sa.text("UPDATE account SET is_promoted = TRUE WHERE name = 'Ann'"))
+            dee = connection.scalar(sa.text("SELECT id FROM account WHERE name = 'Dee'"))
+            password = {"account_id": dee, "hash": "of no password", "changed_ms": 0}
+            connection.execute(sa.insert(db.metadata.tables["password"]).values(password))
+        self.things["dee"] = dee
 
     def _add_games(self, owner, opponent):
         live, over = Match(owner, opponent, "rapid", 2), Match(owner, opponent, plies=4)

@@ -124,6 +124,7 @@ POST /account/google                    sign-in   403      403       yes
 POST /signout                           yes       yes      yes       yes
 GET /account.json                       sign-in   yes      yes       yes
 POST /account/rename                    sign-in   yes      yes       yes
+POST /account/rename/dismiss            sign-in   yes      yes       yes
 POST /account/delete                    sign-in   422      422       yes
 
 GET /leaderboard                        yes       yes      yes       yes
@@ -156,6 +157,14 @@ POST /challenges/{challenge}/withdraw   sign-in   403      403       yes
 POST /challenges/{challenge}/enter      sign-in   403      403       yes
 
 GET /admin                              404       404      404       yes
+GET /admin/players                      404       404      404       yes
+GET /admin/players/{dee}                404       404      404       yes
+POST /admin/players/{dee}/rename        404       404      404       yes
+POST /admin/players/{dee}/lock          404       404      404       yes
+POST /admin/players/{dee}/unlock        404       404      404       yes
+POST /admin/players/{dee}/ban           404       404      404       yes
+POST /admin/players/{dee}/unban         404       404      404       yes
+POST /admin/players/{dee}/recovery-code 404       404      404       yes
 """
 
 _ROWS = [line.rsplit(maxsplit=len(ROLES)) for line in _TABLE.splitlines()[2:] if line]

@@ -32,6 +32,13 @@ def rename() -> ResponseReturnValue:
     return redirect(url_for("preferences.page"), 303)
 
 
+@blueprint.post("/account/rename/dismiss")
+@login_required
+def dismiss_rename() -> ResponseReturnValue:
+    accounts.dismiss_rename(identity.signed_in_account().id)
+    return redirect(forms.local_path(forms.field("next")), 303)
+
+
 @blueprint.get("/account.json")
 @limiter.limit("10/minute", key_func=current_player)
 @login_required

@@ -97,9 +97,11 @@ def upgrade() -> None:
     op.add_column(
         "account", sa.Column("is_promoted", sa.Boolean(), server_default=sa.false(), nullable=False)
     )
+    op.create_index(op.f("ix_account_seen_ms"), "account", ["seen_ms"])
 
 
 def downgrade() -> None:
+    op.drop_index(op.f("ix_account_seen_ms"), "account")
     op.drop_column("account", "is_promoted")
     op.drop_column("account", "is_name_locked")
     op.drop_column("account", "renamed_from")

@@ -4,18 +4,21 @@ from flask import Blueprint, request
 from werkzeug.exceptions import BadRequest, NotFound
 
 from dotgames.web import identity
-from dotgames.web.views.admin import overview
+from dotgames.web.views.admin import overview, players
 
 _PREFIX = "admin"
-_PAGES = (overview,)
+_PAGES = (
+    overview,
+    players,
+)
 
 blueprint = Blueprint("admin", __name__, url_prefix=f"/{_PREFIX}")
 for page in _PAGES:
     blueprint.register_blueprint(page.blueprint)
 
 
-@blueprint.before_app_request
-def hide_from_all_but_the_promoted() -> None:
+@blueprint.app_url_value_preprocessor  # the one hook that comes before the check of the token
+def hide_from_all_but_the_promoted(_endpoint: str | None, _arguments: object) -> None:
     """Undoes the routing, so that a wrong method too is answered as any unknown address is."""
     is_bad_host = isinstance(request.routing_exception, BadRequest)
     if request.path.split("/")[1] != _PREFIX or is_bad_host:

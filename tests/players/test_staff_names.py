@@ -1,0 +1,44 @@
+import pytest
+
+from dotgames.players.staff_names import passes_for_staff
+from tests.support.bot_games import sql
+
+STAFF = (
+    "admin ADMIN Admin7 4dm1n adm1n99 ad2min a_d_m_i_n ADMlN adrnin Ádmin AdMiN \u0410dmin "
+    "AD\u041cIN _admin_ Admin_Bob BobAdmin admins Mod ModBob m0derat0r Official 0fficiaI "
+    "St@ff thesupportteam siteadmin DotGames dot-games dotgamesofficial SiteHost"
+)
+INNOCENT = "badminton BadMinton modest Modesty Stafford flagstaff Amin Dot Games Host team 明 1234"
+
+
+@pytest.mark.parametrize("name", STAFF.split())
+def test_a_title_is_seen_through_its_disguise(name):
+    assert passes_for_staff(name)
+
+
+@pytest.mark.parametrize("name", INNOCENT.split())
+def test_an_innocent_name_is_free(name):
+    assert not passes_for_staff(name)
+
+
+def test_the_sites_own_name_is_reserved():
+    assert passes_for_staff("Oak_School", "Oak School")
+    assert not passes_for_staff("Oak", "Oak School")
+    assert not passes_for_staff("the", "🎲")
+
+
+def test_a_new_name_a_rename_and_a_nickname_are_refused(visitor):
+    for reply in (
+        visitor().post("/signin/local", name="Admin"),
+        visitor().sign_in("Ann").post("/account/rename", name="Admin"),
+        visitor().post("/duel", mode="invite", shape="triangle", name="The Admin"),
+    ):
+        assert reply.status_code == 422
+        assert "someone who runs this site" in reply.text
+
+
+def test_a_stored_account_keeps_such_a_name(visitor, instance):
+    visitor().sign_in("Ann")
+    sql(instance, "UPDATE account SET name = 'Admin', name_key = 'admin'")
+    assert visitor().sign_in("admin").post("/account/rename", name="ADMIN").status_code == 303
+    assert sql(instance, "SELECT name FROM account") == [("ADMIN",)]
