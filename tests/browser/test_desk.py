@@ -12,7 +12,7 @@ def test_a_helper_finds_renames_and_bans_a_player(new_page, server):
     sql(server.instance_dir, f"UPDATE account SET is_promoted = TRUE WHERE name = '{own_name}'")
     visit(helper, f"/admin/players?q={name}")
     helper.get_by_role("link", name=name).click()
-    helper.get_by_label("New name").fill(name.replace("W", "M"))
+    helper.get_by_label("New name", exact=True).fill(name.replace("W", "M"))
     helper.get_by_role("button", name="Rename").click()
     expect(helper.locator("#record")).to_contain_text("was renamed")
     assert_fits_and_passes_axe(helper)

@@ -117,7 +117,7 @@ def test_every_address_that_takes_a_post_can_be_opened(make_site):
     for request in posts:
         for role in ("stranger", "owner"):
             reply = site.send(site.ask(request, role)._replace(method="GET", fields=b""))
-            is_hidden = "{attempt}" in request and role == "stranger"
+            is_hidden = ("{attempt}" in request or " /admin" in request) and role == "stranger"
             assert reply.status_code < 400 or is_hidden, request
 
 
