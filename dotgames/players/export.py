@@ -62,6 +62,8 @@ def export(tx: Transaction, me: str, now: Moment) -> dict[str, Any]:
 
     friendship, block, victory = tables.friendship, tables.block, tables.victory
     action = tables.host_action
+    # Even the time of a report could say who sent it.
+    done_to_me = (action.c.player_id == me) & (action.c.kind != "close_report")
     pending, asked = ~friendship.c.is_accepted, friendship.c.asked_by == me
     return {
         "about": _ABOUT,
@@ -78,7 +80,7 @@ def export(tx: Transaction, me: str, now: Moment) -> dict[str, Any]:
         "requests_sent": _friends(tx, me, pending & asked),
         "requests_received": _friends(tx, me, pending & ~asked),
         "former_names": own(tables.former_name, "name_key"),
-        "host_actions": _rows(tx, action, "kind details created_ms", action.c.player_id == me),
+        "host_actions": _rows(tx, action, "kind details created_ms", done_to_me),
         "desk_actions": _rows(tx, action, "kind created_ms", action.c.actor_id == me),
         "blocked": _names(tx, sa.select(block.c.blocked_id).where(block.c.account_id == me)),
         "reports": _rows(tx, tables.report, _REPORTED, tables.report.c.reporter_id == me),

@@ -16,7 +16,7 @@ from dotgames.duel.rules import SIDES, Side
 from dotgames.games import store
 from dotgames.games.game import GONE, Game
 from dotgames.messages import message, plural_message
-from dotgames.players import accounts, naming
+from dotgames.players import accounts, host_actions, naming
 from dotgames.refusals import (
     Illegal,
     Malformed,
@@ -52,9 +52,17 @@ class Report(NamedTuple):
     created_ms: int
     game_id: str | None
     name_then: str
-    name: str | None  # None for a guest
+    about_id: str | None  # None for a guest
+    name: str | None
     is_banned: bool | None
-    reporter: str | None  # None once that account is deleted
+    reporter_id: str | None  # None once that account is deleted
+    reporter: str | None
+
+    def as_shown_to(self, reader: str) -> "Report":
+        """The game would give the sender away too."""
+        if reader != self.about_id:
+            return self
+        return self._replace(game_id=None, reporter_id=None, reporter=None)
 
 
 class Waiting(NamedTuple):
@@ -156,22 +164,33 @@ def count_open(tx: Transaction) -> int:
 
 
 @transactional
-def waiting(tx: Transaction, page: int) -> Waiting:
+def waiting(tx: Transaction, page: int, reader: str) -> Waiting:
     """Oldest first. Closing reports shortens the list, so a page past its end is the last."""
     count = count_open()
     pages = max(1, -(-count // PAGE))
     page = min(max(page, 1), pages)
     about, reporter = _account.alias(), _account.alias()
-    stored = _report.c["id", "reason", "created_ms", "game_id", "about_name"]
+    stored = _report.c["id", "reason", "created_ms", "game_id", "about_name", "about_id"]
     query = (
-        sa.select(*stored, about.c.name, about.c.is_banned, reporter.c.name)
+        sa.select(*stored, about.c.name, about.c.is_banned, reporter.c.id, reporter.c.name)
         .outerjoin_from(_report, about, about.c.id == _report.c.about_id)
         .outerjoin(reporter, reporter.c.id == _report.c.reporter_id)
         .where(_IS_OPEN)
         .order_by(_report.c.created_ms, _report.c.id)
     )
     rows = tx.run(query.limit(PAGE).offset((page - 1) * PAGE))
-    return Waiting([Report(*row) for row in rows], count, page, pages)
+    return Waiting([Report(*row).as_shown_to(reader) for row in rows], count, page, pages)
+
+
+@transactional
+def close(tx: Transaction, report_id: str, by: host_actions.Actor) -> None:
+    """Only the first closing is recorded."""
+    is_it = _report.c.id == report_id
+    if not (report_id.isalnum() and tx.run(sa.select(_report.c.id).where(is_it)).first()):
+        raise Unknown(message("There is no such report. Its player or game may have been deleted."))
+    update = sa.update(_report).where(is_it, _IS_OPEN).values(closed_ms=by.now_ms)
+    if closed := tx.run(update.returning(_report.c.about_id)).first():
+        host_actions.record("close_report", closed.about_id, by)
 
 
 @transactional

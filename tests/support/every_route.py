@@ -72,8 +72,8 @@ FIELDS = {
     "POST /friends/unblock": "name=Dee",
     "GET /reports": "name=Bob",
     "GET /reports #game": "game={over}",
-    "POST /reports": "name=Bob&reason=Rude",
-    "POST /reports #game": "game={over}&side=cream&reason=Rude",
+    "POST /reports": "name=Bob&reason=👎",
+    "POST /reports #game": "game={over}&side=cream&reason=👎",
     "GET /challenges/new": "name=Bob",
     "POST /challenges": "name=Bob&shape=triangle&clock=blitz&rated=yes",
 }

@@ -157,6 +157,8 @@ POST /challenges/{challenge}/withdraw   sign-in   403      403       yes
 POST /challenges/{challenge}/enter      sign-in   403      403       yes
 
 GET /admin                              404       404      404       yes
+GET /admin/reports                      404       404      404       yes
+POST /admin/reports/{report}/close      404       404      404       yes
 GET /admin/players                      404       404      404       yes
 GET /admin/players/{dee}                404       404      404       yes
 POST /admin/players/{dee}/rename        404       404      404       yes

@@ -4,12 +4,13 @@ from flask import Blueprint, request
 from werkzeug.exceptions import BadRequest, NotFound
 
 from dotgames.web import identity
-from dotgames.web.views.admin import overview, players
+from dotgames.web.views.admin import overview, players, reports
 
 _PREFIX = "admin"
 _PAGES = (
     overview,
     players,
+    reports,
 )
 
 blueprint = Blueprint("admin", __name__, url_prefix=f"/{_PREFIX}")
