@@ -71,6 +71,22 @@ def test_no_query_token_cookie_or_secret_is_logged(server, logged):
         assert private not in server.log
 
 
+def test_no_password_or_recovery_code_is_logged(server, logged):
+    def enter(path, **fields):
+        player = Remote(server.port)
+        return player, player.post(path, name="Keeper", **fields).status_code
+
+    player, _ = enter("/signup", password="hush-first-kettle")
+    code = re.search(r'id="recovery-code"[^>]*>([^<]+)', player.get("/account/recovery").text)[1]
+    assert enter("/signin/password", password="hush-wrong-kettle")[1] == 422
+    assert enter("/signin/password", password="hush-first-kettle", csrf_token="stale")[1] == 400
+    assert enter("/signin/recover", code=code, password="hush-second-kettle")[1] == 303
+    player.get(f"/signin/recover?password=hush-second-kettle&code={code.replace(' ', '+')}")
+    assert "POST /signin/recover 303" in logged()
+    assert "hush" not in server.log
+    assert re.sub(r"\W", "", code) not in re.sub(r"\W", "", server.log)
+
+
 @pytest.mark.parametrize("rest", [b"HTTP/9", b"and more HTTP/1.1", b"HTTP/1.1\r\none-time-code"])
 def test_a_malformed_request_is_logged_without_its_address_or_text(server, rest):
     before = len(server.log)

@@ -46,9 +46,14 @@ class Remote(Visitor):
         with closing(HTTPConnection("127.0.0.1", self.port, timeout=TIMEOUT_S)) as connection:
             connection.request(method, path, body, self._headers | (headers or {}))
             response = connection.getresponse()
-            if cookie := response.headers["Set-Cookie"]:
-                self._headers["Cookie"] = cookie.partition(";")[0]
+            for cookie in response.headers.get_all("Set-Cookie", ()):
+                self._keep(cookie.partition(";")[0])
             return Reply(response.status, response.headers["Location"], response.read().decode())
+
+    def _keep(self, cookie):
+        name, held = cookie.partition("=")[0], self._headers.get("Cookie", "").split("; ")
+        others = [other for other in held if other and not other.startswith(f"{name}=")]
+        self._headers["Cookie"] = "; ".join([*others, cookie])
 
 
 class Stream:
