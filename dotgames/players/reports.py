@@ -160,7 +160,7 @@ def _checked_reason(typed: str) -> str:
 
 @transactional
 def count_open(tx: Transaction) -> int:
-    return tx.run(sa.select(sa.func.count()).where(_IS_OPEN)).scalar_one()
+    return int(tx.run(sa.select(sa.func.count()).where(_IS_OPEN)).scalar_one())
 
 
 @transactional

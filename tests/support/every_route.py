@@ -121,6 +121,7 @@ class Site:
         self.things = {"attempt": "0" * 24, "challenge": "0" * 24, "yesterday": iso_day(TODAY - 1)}
         self.things |= {"today": iso_day(TODAY), "recovery": "0" * 24}
         self.things["dee"] = "0" * 32
+        self.things["report"] = "0" * 24
         if signed_in:
             self._add_accounts(people["owner"], people["opponent"])
         self._add_games(people["owner"], people["opponent"])
@@ -145,6 +146,9 @@ class Site:
         bob.post(f"{rated}/resign")
         friends.challenge(ann, "Bob")
         self.things["challenge"] = friends.actions(bob)["accept"].split("/")[2]
+        bob.post("/reports", name="Dee", reason="👎")
+        with self._engine.connect() as connection:
+            self.things["report"] = connection.scalar(sa.text("SELECT id FROM report"))
         self.things["attempt"] = attempt(ann).split("/")[2]
         with self._engine.begin() as connection:
             connection.execute(sa.text("UPDATE account SET is_promoted = TRUE WHERE name = 'Ann'"))
