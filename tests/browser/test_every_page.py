@@ -27,6 +27,8 @@ GUEST_PAGES = (
     "/learn/strategy/claim",
     "/learn/tutorial/1",
     "/signin",
+    "/signin/password",
+    "/signin/recover",
     "/settings",
     "/privacy",
 )

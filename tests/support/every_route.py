@@ -6,12 +6,14 @@ from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+import argon2
 import sqlalchemy as sa
 from werkzeug import Response
 from werkzeug.test import create_environ, run_wsgi_app
 
 from dotgames.db.transactions import db
 from dotgames.duel import hints
+from dotgames.players import hashing
 from dotgames.study import puzzle_store
 from dotgames.web import signin_attempts
 from dotgames.web.views import ranked
@@ -108,6 +110,7 @@ class Site:
         )
         self._google_app.extensions["timekeeper"] = app.extensions["timekeeper"]
         monkeypatch.setattr(app.extensions["jobs"].pool, "run", lambda work, *args: work(*args))
+        monkeypatch.setattr(hashing, "_hasher", argon2.PasswordHasher(1, 8, 1))
         monkeypatch.setattr(hints, "advise", _advise_once)
         monkeypatch.setattr(stream, "LONGEST_WAIT_S", 0)
         monkeypatch.setattr(ranked, "_HOLD_S", 0)

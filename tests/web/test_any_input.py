@@ -33,6 +33,7 @@ VALUES = [
     *(text.encode() for text in ("²", "٣", "a²", "İ", "ß" * 20, "ﷺ" * 20, "\u202e", "\U0010ffff")),
 ]
 COOKIES = ["dotgames", "dotgames_look", "dotgames_signin", "chain_best_timed", "chain_best_moves"]
+COOKIES += ["dotgames_known"]
 HEADERS = ["CONTENT_TYPE", "CONTENT_LENGTH", "HTTP_HOST", "HTTP_REFERER", "HTTP_ACCEPT_ENCODING"]
 HEADERS += ["HTTP_IF_NONE_MATCH", "HTTP_IF_MODIFIED_SINCE", "HTTP_RANGE", "HTTP_X_FORWARDED_FOR"]
 MIXTURES = 4
@@ -77,8 +78,9 @@ def spoilers(names, arguments, rng, thorough):
 @pytest.fixture
 def fields_read(monkeypatch):
     """The views themselves say which fields they have, so a new one is spoilt too."""
-    names, read = set(), forms.field
-    monkeypatch.setattr(forms, "field", lambda name: names.add(name) or read(name))
+    names = set()
+    for read in (forms.field, forms.password):
+        monkeypatch.setattr(forms, read.__name__, lambda name, f=read: names.add(name) or f(name))
     return names
 
 
@@ -92,8 +94,8 @@ def test_no_spoilt_request_is_a_server_error(make_site, fields_read, signed_in):
         status = site.send(ask, htmx).status_code
         if status >= 500:
             failures.append(f"{status} htmx={htmx} {ask._replace(cookies=[*ask.cookies])!r:.400}")
-        if ask.method == "POST" and status < 400:
-            site.restore()
+        if ask.method == "POST" and (status < 400 or fields_read & {"password", "old"}):
+            site.restore()  # a wrong guess is stored too
         return status
 
     for request, answers in PERMISSIONS.items():

@@ -34,7 +34,7 @@ def test_the_menu_marks_the_one_section_that_a_page_is_in(player, game):
 
 
 def test_a_site_without_sign_in_advertises_nothing_that_needs_it(make_app, settings):
-    guest = Visitor(make_app(replace(settings, trusted_proxies=1)))
+    guest = Visitor(make_app(replace(settings, trusted_proxies=1, password_sign_in=False)))
     for path in ("/", "/ladder"):
         offered = links(guest.page(path))
         assert not [link for link in offered if link.startswith(("/ranked", "/signin", "/leader"))]
