@@ -7,6 +7,7 @@ from dotgames.players import recovery_codes
 from tests.hosting.conftest import command  # noqa: F401
 from tests.support.bot_games import sql
 from tests.support.markup import parse
+from tests.support.visitor import PASSWORD
 
 
 @pytest.fixture
@@ -99,10 +100,10 @@ def test_each_action_is_recorded_once_with_who_did_it(helper, ann, run):
     assert ann.get("/friends").status_code == 303
     assert desk_page(helper, "aN") == path
     run("unban", "Ann")
-    ann.forget_token()
     lifted, banned = (each.text for each in helper.page(path).one(id="record").all("li"))
     assert re.fullmatch(r"Ann was banned\..*By Hal", banned)
     assert re.fullmatch(r"The ban on Ann was lifted\..*By a command", lifted)
+    ann.forget_token()
     export = ann.sign_in("Ann").get("/account.json")
     assert sorted(each["kind"] for each in export.json["host_actions"]) == ["ban", "unban"]
     assert "Hal" not in export.text
@@ -178,3 +179,16 @@ def test_a_password_accounts_old_name_is_kept_until_given_away(helper, ann, visi
     assert helper.post(f"{desk_page(helper, 'Bob')}/rename", name="Ann").status_code == 303
     assert sql(instance, "SELECT name_key FROM former_name") == []
     assert sorted(sql(instance, "SELECT name FROM account")) == [("Ann",), ("Hal",), ("Pat",)]
+
+
+def test_a_renamed_player_signs_in_by_the_old_name_and_is_told(visitor, run):
+    def post(path, name):
+        person = visitor()
+        return person, person.post(path, name=name, password=PASSWORD).status_code
+
+    assert [post("/signup", name)[1] for name in ("Admin", "Rude")] == [422, 303]
+    run("rename", "Rude", "Pat")
+    assert post("/signup", "rude")[1] == 409
+    pat, status = post("/signin/password", "Rude")
+    assert status == 303
+    assert "from Rude to Pat" in pat.page("/").one(id="renamed").text
