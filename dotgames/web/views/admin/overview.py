@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from babel import dates
 from flask import Blueprint, render_template
-from flask_babel import get_locale
+from flask_babel import get_locale, gettext
 
 from dotgames import last_backup
 from dotgames.clock import CONTROLS_MS, DAY_MS
@@ -39,7 +39,7 @@ def page() -> str:
 
 @blueprint.app_template_filter()
 def date_and_time(wall_ms: int) -> str:
-    return _formatted(wall_ms, "d MMM y, HH:mm z")
+    return gettext("%(time)s UTC", time=_formatted(wall_ms, "d MMM y, HH:mm"))
 
 
 @blueprint.app_template_filter()
