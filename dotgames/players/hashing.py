@@ -1,5 +1,6 @@
 """Argon2id, a few at a time and off the event loop, so that sign-ins never hold up a move."""
 
+import os
 import threading
 from collections.abc import Callable
 from typing import TypeVar, cast
@@ -13,7 +14,7 @@ from dotgames.refusals import Unavailable
 
 T = TypeVar("T")
 
-AT_ONCE = 2
+AT_ONCE = 2 if (os.cpu_count() or 1) > 2 else 1  # leaves a core for the games
 LONGEST_QUEUE = 48  # a class, and about a second's work
 
 _hasher = argon2.PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)  # OWASP's
