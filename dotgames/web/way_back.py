@@ -39,7 +39,10 @@ def page_of_form() -> str | None:
 def here() -> str:
     """The page being drawn, as somewhere to come back to."""
     if request.blueprint in ("signin", "google", "passwords"):
-        return forms.local_path(request.values.get("next", ""))
+        try:
+            return forms.local_path(request.values.get("next", ""))
+        except HTTPException:  # the page being drawn is the one that refuses an unreadable form
+            return url_for("home.front_page")
     choices = [pair for pair in request.args.items() if all(map(_WORD_OR_NUMBER.fullmatch, pair))]
     path = quote(request.script_root + request.path)
     return forms.local_path(f"{path}?{urlencode(choices)}" if choices else path)

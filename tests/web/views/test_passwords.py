@@ -254,3 +254,8 @@ def test_a_public_site_offers_passwords_unless_they_are_off(make_app, settings):
     assert "password" not in player.page("/signin").text
     for path in ("/signup", "/signin/password", "/signin/recover"):
         assert (player.get(path).status_code, player.post(path).status_code) == (404, 404)
+
+
+@pytest.mark.parametrize("path", ["/signup", "/signin/password", "/signin/local"])
+def test_a_form_far_past_the_limit_is_a_413(player, path):
+    assert player.post(path, name="Ada", password="x" * 50_000).status_code == 413
