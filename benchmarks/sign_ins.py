@@ -28,6 +28,7 @@ async def _measure(site: Site) -> bool:
     for game in games:
         await game.follow()
     # Before any hashing, so that memory which the sign-ups leave in use is counted too.
+    assert not site.has_search_pool(), "the pool's memory would hide what sign-ins add"
     at_rest = site.memory_mb()
     for number in range(PUPILS):
         await _enter(await Client(site.port).arrive(), "/signup", number)

@@ -9,7 +9,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -19,6 +20,7 @@ import psutil
 from benchmarks.common import ROOT, token_in
 
 HOST = "127.0.0.1"
+_QUIET_S = 3  # a worker looks for a missing puzzle every second
 
 # Run by the code that is to be served, so it uses only what the first release has too.
 _ADD_GAMES = """
@@ -35,10 +37,19 @@ class Site(NamedTuple):
     instance: Path
 
     def wait_until_idle(self) -> None:
-        """Until the search pool has gone: a new site begins by making its puzzles."""
-        time.sleep(2)
-        while len(self.process.children(recursive=True)) > len(self.process.children()):
-            time.sleep(0.5)
+        """Until the search pool has come and gone: a new site begins by making its puzzles."""
+        # A worker starts its jobs, and so the pool, at its first request.
+        with closing(HTTPConnection(HOST, self.port, timeout=120)) as connection:
+            connection.request("GET", "/duel")
+            connection.getresponse().read()
+        last_seen = time.monotonic()
+        while time.monotonic() - last_seen < _QUIET_S:
+            time.sleep(0.1)
+            if self.has_search_pool():
+                last_seen = time.monotonic()
+
+    def has_search_pool(self) -> bool:
+        return len(self.process.children(recursive=True)) > len(self.process.children())
 
     def memory_mb(self) -> float:
         """Resident memory of the master and every process under it."""
