@@ -7,11 +7,16 @@ from dotgames.db import transactions
 from dotgames.hosting import site
 from dotgames.players import accounts, moderation
 from dotgames.players.accounts import Account
-from dotgames.players.host_actions import Actor
+from dotgames.players.host_actions import Actor, is_last_code_from_the_desk
 from dotgames.realtime.play_time import Timekeeper
 from dotgames.refusals import Refusal, Unavailable
 from dotgames.settings import StartupError
 from dotgames.web import create_app
+
+_CODE_WITHDRAWN = (
+    "Their recovery code is withdrawn, because someone at the desk may have seen it. "
+    "They can make a new one at /account/password."
+)
 
 
 def rename(name: str, new: str, lock: bool | None = None) -> str:
@@ -36,7 +41,9 @@ def unban(name: str) -> str:
 def promote(name: str) -> str:
     with _account_called(name) as account:
         is_news = moderation.set_promoted(account.id, True, _host())
-    return f"{account.name} {'may now' if is_news else 'could already'} use the desk at /admin."
+        has_lost_code = is_news and is_last_code_from_the_desk(account.id)
+    said = f"{account.name} {'may now' if is_news else 'could already'} use the desk at /admin."
+    return f"{said} {_CODE_WITHDRAWN}" if has_lost_code else said
 
 
 def demote(name: str) -> str:

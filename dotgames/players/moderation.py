@@ -11,7 +11,7 @@ from dotgames.db.transactions import Transaction, transactional
 from dotgames.messages import message
 from dotgames.players import account_data, accounts, recovery_codes
 from dotgames.players.accounts import Account
-from dotgames.players.host_actions import Actor, record
+from dotgames.players.host_actions import Actor, is_last_code_from_the_desk, record
 from dotgames.refusals import NotYours
 
 _account = tables.account
@@ -66,6 +66,8 @@ def issue_recovery_code(tx: Transaction, player_id: str, by: Actor) -> str:
 def set_promoted(tx: Transaction, player_id: str, is_promoted: bool, by: Actor) -> bool:
     """Whether this changed anything."""
     if is_news := _hold(tx, player_id, by).is_promoted != is_promoted:
+        if is_promoted and is_last_code_from_the_desk(player_id):
+            recovery_codes.withdraw(player_id)  # or whoever issued it could take the account
         tx.run(sa.update(_account).filter_by(id=player_id).values(is_promoted=is_promoted))
         record("promote" if is_promoted else "demote", player_id, by)
     return is_news

@@ -192,3 +192,18 @@ def test_a_renamed_player_signs_in_by_the_old_name_and_is_told(visitor, run):
     pat, status = post("/signin/password", "Rude")
     assert status == 303
     assert "from Rude to Pat" in pat.page("/").one(id="renamed").text
+
+
+@pytest.mark.both_databases
+def test_promotion_withdraws_a_code_that_the_desk_has_seen(helper, visitor, run):
+    def recover(name, code):
+        fields = {"name": name, "code": code, "password": "otter on a tram"}
+        return visitor().post("/signin/recover", **fields).status_code
+
+    visitor().sign_up("Ann")
+    own_code = visitor().sign_up("Bob").code
+    reply = helper.post(f"{desk_page(helper, 'Ann')}/recovery-code")
+    assert "code is withdrawn" in run("promote", "Ann")
+    assert recover("Ann", parse(reply.text).one(id="recovery-code").text) == 422
+    assert "withdrawn" not in run("promote", "Bob")
+    assert recover("Bob", own_code) == 303
