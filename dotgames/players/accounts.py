@@ -6,7 +6,6 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
-from flask import current_app
 
 from dotgames import rating
 from dotgames.db import tables
@@ -137,23 +136,27 @@ def is_just_made(tx: Transaction, account_id: str, name: str, now_ms: int) -> bo
 
 
 @transactional
-def create(tx: Transaction, issuer: str, subject: str, name: str, now_ms: int) -> str:
+def create(
+    tx: Transaction, issuer: str, subject: str, name: str, site_name: str | None, now_ms: int
+) -> str:
     name = naming.checked(name)
+    staff_names.refuse(name, site_name)
     _insert(tx, issuer, subject, name, now_ms)
     return _id_where(tx, issuer=issuer, subject=subject) or _refuse_taken(name)
 
 
 @transactional
-def local(tx: Transaction, name: str, now_ms: int) -> str:
+def local(tx: Transaction, name: str, site_name: str | None, now_ms: int) -> str:
     """The local account of this name, made if need be. Never a provider's account."""
     name = naming.checked(name)
     if not _id_where(tx, name_key=naming.key(name)):
+        staff_names.refuse(name, site_name)
         _insert(tx, LOCAL, secrets.token_hex(16), name, now_ms)
     return _id_where(tx, issuer=LOCAL, name_key=naming.key(name)) or _refuse_taken(name)
 
 
 @transactional
-def rename(tx: Transaction, account_id: str, name: str) -> None:
+def rename(tx: Transaction, account_id: str, name: str, site_name: str | None) -> None:
     name = naming.checked(name)
     present, withheld = _hold_names(tx, account_id)
     if naming.passes_for_any(name, withheld):
@@ -165,7 +168,7 @@ def rename(tx: Transaction, account_id: str, name: str) -> None:
     if by_id(account_id).is_name_locked:
         raise NotYours(message("The site's host has locked your name, so it can't be changed."))
     if naming.key(name) != naming.key(present):
-        _refuse_staff_name(name)
+        staff_names.refuse(name, site_name)
     _set_name(tx, account_id, name, withheld, renamed_from=None)
     _refuse_former_name(tx, name, account_id)
 
@@ -220,15 +223,10 @@ def mark_seen(tx: Transaction, account_ids: Collection[str], now_ms: int) -> Non
 def _insert(tx: Transaction, issuer: str, subject: str, name: str, now_ms: int) -> None:
     identity = {"id": secrets.token_hex(16), "issuer": issuer, "subject": subject}
     names = naming.columns(name)
-    _refuse_staff_name(name)
     if tx.insert_new(
         _account, **identity, **names, rating=rating.START, created_ms=now_ms, seen_ms=now_ms
     ):
         _refuse_former_name(tx, name, identity["id"])
-
-
-def _refuse_staff_name(name: str) -> None:
-    staff_names.refuse(name, current_app.config["SETTINGS"].site_name)
 
 
 def _refuse_former_name(tx: Transaction, name: str, taker: str) -> None:

@@ -61,9 +61,11 @@ def any_password_exists(tx: Transaction) -> bool:
 
 
 @transactional
-def sign_up(tx: Transaction, name: str, password_hash: str, form_id: str, now_ms: int) -> str:
+def sign_up(
+    tx: Transaction, name: str, password_hash: str, form_id: str, site_name: str | None, now_ms: int
+) -> str:
     """The account's id. With a `form_id` that has made one already, nothing is changed."""
-    account_id = accounts.create(NO_PROVIDER, form_id, name, now_ms)
+    account_id = accounts.create(NO_PROVIDER, form_id, name, site_name, now_ms)
     tx.insert_new(_password, account_id=account_id, hash=password_hash, changed_ms=now_ms)
     return account_id
 

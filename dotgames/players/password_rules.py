@@ -29,7 +29,7 @@ def normalised(typed: str) -> str:
     return unicodedata.normalize("NFKC", typed[:_MOST_READ])
 
 
-def checked(typed: str, player_name: str) -> str:
+def checked(typed: str, player_name: str, site_name: str | None = None) -> str:
     """A new password, normalised."""
     length = len(unicodedata.normalize("NFC", typed[:_MOST_READ]))
     if length < SHORTEST:
@@ -42,7 +42,8 @@ def checked(typed: str, player_name: str) -> str:
         raise Malformed(
             message("That password is too like your name, so it is easy to guess. Choose another.")
         )
-    if _is_common(folded) or any(_is_mostly(name, folded) for name in (names.SITE, names.DUEL)):
+    our_names = names.SITE, names.DUEL, names.CHAIN, site_name or names.SITE
+    if _is_common(folded) or any(_is_mostly(name, folded) for name in our_names):
         raise Malformed(
             message(
                 "That password is very common, so it is easy to guess. "

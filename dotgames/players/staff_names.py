@@ -14,6 +14,8 @@ _TITLES = (
     *("mod", "moderator", "moderation", "official", "staff", "support", "helpdesk"),
     *("site host", "site owner"),
 )
+# Hardly any innocent word begins or ends with one of these, as "modest" does with "mod".
+_UNMISTAKABLE = ("admin", "moderator", "webmaster")
 # Harmless alone, but they are run together with a title, as in "thesupportteam".
 _TRIMMINGS = ("the", "real", "site", "game", "head", "super", "tech", "team", "help", "bot")
 _AS_LETTERS = str.maketrans("013457@$!", "oieastasi")
@@ -35,10 +37,12 @@ def refuse(name: str, site_name: str | None) -> None:
 
 
 def passes_for_staff(name: str, site_name: str | None = None) -> bool:
-    """A title must be made of whole words of the name, so "badminton" and "Stafford" hold none."""
-    title = _title_pattern(site_name or names.SITE)
+    """Titles are looked for at the edges of words, so "badminton" and "Stafford" hold none."""
+    title, unmistakable = _title_pattern(site_name or names.SITE), _spelled(*_UNMISTAKABLE)
     return any(
-        title.fullmatch("".join(words[start:end]))
+        title.fullmatch(run := "".join(words[start:end]))
+        or run.startswith(unmistakable)
+        or words[start].endswith(unmistakable)
         for words in _readings(name)
         for end in range(len(words) + 1)
         for start in range(end)
@@ -58,13 +62,14 @@ def _blurred(look: str) -> str:
     return regex.sub(r"\p{M}", "", look.casefold()).replace("m", "rn").replace("i", "l")
 
 
+def _spelled(*texts: str) -> tuple[str, ...]:
+    return tuple({"".join(next(_readings(text))) for text in texts} - {""})
+
+
 @functools.cache
 def _title_pattern(site_name: str) -> regex.Pattern[str]:
-    def spelled(*texts: str) -> set[str]:
-        return {"".join(next(_readings(text))) for text in texts} - {""}
-
     return regex.compile(
         r"\L<trimmings>*\L<titles>(?:\L<titles>|\L<trimmings>)*s?",
-        titles=spelled(*_TITLES, names.SITE, site_name),
-        trimmings=spelled(*_TRIMMINGS),
+        titles=_spelled(*_TITLES, names.SITE, site_name),
+        trimmings=_spelled(*_TRIMMINGS),
     )

@@ -1,14 +1,21 @@
+from dataclasses import replace
+
 import pytest
 
 from dotgames.players.staff_names import passes_for_staff
 from tests.support.bot_games import sql
+from tests.support.visitor import PASSWORD, Visitor
 
 STAFF = (
     "admin ADMIN Admin7 4dm1n adm1n99 ad2min a_d_m_i_n ADMlN adrnin Ádmin AdMiN \u0410dmin "
     "AD\u041cIN _admin_ Admin_Bob BobAdmin admins Mod ModBob m0derat0r Official 0fficiaI "
-    "St@ff thesupportteam siteadmin DotGames dot-games dotgamesofficial SiteHost"
+    "St@ff thesupportteam siteadmin DotGames dot-games dotgamesofficial SiteHost "
+    "adminbob ADMINBOB adm1nbob bobadmin moderatorsue"
 )
-INNOCENT = "badminton BadMinton modest Modesty Stafford flagstaff Amin Dot Games Host team 明 1234"
+INNOCENT = (
+    "badminton BadMinton modest Modesty Stafford flagstaff Amin Dot Games Host team 明 1234 "
+    "Padmini ChadMin moderato"
+)
 
 
 @pytest.mark.parametrize("name", STAFF.split())
@@ -42,3 +49,21 @@ def test_a_stored_account_keeps_such_a_name(visitor, instance):
     sql(instance, "UPDATE account SET name = 'Admin', name_key = 'admin'")
     assert visitor().sign_in("admin").post("/account/rename", name="ADMIN").status_code == 303
     assert sql(instance, "SELECT name FROM account") == [("ADMIN",)]
+
+
+def test_the_sites_own_names_make_neither_a_name_nor_a_password(make_app, settings):
+    app = make_app(replace(settings, site_name="Oak School"))
+    ann, bob = Visitor(app).sign_up("Ann"), Visitor(app)
+    for reply in (
+        bob.post("/signup", name="OakSchool", password=PASSWORD),
+        bob.post("/signin/local", name="OakSchool"),
+        ann.post("/account/rename", name="OakSchool"),
+    ):
+        assert (reply.status_code, "someone who runs this site" in reply.text) == (422, True)
+    for easy in ("oakschool1", "DotChain"):
+        for reply in (
+            bob.post("/signup", name="Bob", password=easy),
+            bob.post("/signin/recover", name="Ann", code=ann.code, password=easy),
+            ann.post("/account/password", old=PASSWORD, password=easy),
+        ):
+            assert (reply.status_code, "easy to guess" in reply.text) == (422, True)

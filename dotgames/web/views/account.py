@@ -10,7 +10,7 @@ from dotgames.players import account_data, accounts, naming
 from dotgames.players.export import export
 from dotgames.refusals import Malformed, Refusal, WrongMoment
 from dotgames.web import errors, forms, identity
-from dotgames.web.context import now
+from dotgames.web.context import now, settings
 from dotgames.web.i18n import translate
 from dotgames.web.identity import current_player, login_required
 from dotgames.web.rate_limits import limiter
@@ -27,7 +27,7 @@ def privacy() -> str:
 @limiter.limit("10/minute", key_func=current_player)
 @login_required
 def rename() -> ResponseReturnValue:
-    accounts.rename(identity.signed_in_account().id, forms.field("name"))
+    accounts.rename(identity.signed_in_account().id, forms.field("name"), settings().site_name)
     flash(gettext("Your name has been changed."))
     return redirect(url_for("preferences.page"), 303)
 

@@ -31,8 +31,8 @@ def page() -> str:
 @login_required
 def set_password() -> ResponseReturnValue:
     proven = _prove_it_is_the_owner()
-    password_hash = hashing.make(password_rules.checked(forms.password("password"), proven.name))
-    credentials.set_password(proven, password_hash, now().wall_ms)
+    password = password_rules.checked(forms.password("password"), proven.name, settings().site_name)
+    credentials.set_password(proven, hashing.make(password), now().wall_ms)
     identity.renew_sign_in(proven.account_id)
     flash(gettext("Your password is set, and every other browser has been signed out."))
     if proven.recovery_digest is None:

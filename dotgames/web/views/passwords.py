@@ -11,7 +11,7 @@ from dotgames.messages import message
 from dotgames.players import accounts, credentials, hashing, naming, password_rules
 from dotgames.refusals import Malformed, Refusal, WrongMoment
 from dotgames.web import admission, errors, forms, identity, proofs, signin_methods
-from dotgames.web.context import now
+from dotgames.web.context import now, settings
 from dotgames.web.rate_limits import limiter
 
 blueprint = Blueprint("passwords", __name__)
@@ -44,10 +44,12 @@ def sign_up_form() -> ResponseReturnValue:
 @limiter.limit("240/minute")
 def sign_up() -> ResponseReturnValue:
     name, typed = naming.checked(forms.field("name")), forms.password("password")
-    password_hash = hashing.make(password_rules.checked(typed, name))
+    site_name = settings().site_name
+    password_hash = hashing.make(password_rules.checked(typed, name, site_name))
     # A double click drops the first answer. Only this browser's second post has the same id.
     form_id = hashlib.sha256(f"{session['csrf_token']} {naming.key(name)}".encode()).hexdigest()
-    made = credentials.of(credentials.sign_up(name, password_hash, form_id, now().wall_ms))
+    account_id = credentials.sign_up(name, password_hash, form_id, site_name, now().wall_ms)
+    made = credentials.of(account_id)
     if made.password_hash != password_hash and not (
         accounts.is_just_made(made.account_id, name, now().wall_ms)
         and proofs.is_password_right(name, made, typed)
@@ -89,8 +91,8 @@ def recover() -> ResponseReturnValue:
                 "replaces the old."
             )
         )
-    password_hash = hashing.make(password_rules.checked(forms.password("password"), stored.name))
-    credentials.set_password(stored, password_hash, now().wall_ms, spends_code=True)
+    password = password_rules.checked(forms.password("password"), stored.name, settings().site_name)
+    credentials.set_password(stored, hashing.make(password), now().wall_ms, spends_code=True)
     return _enter_by_way_of_a_new_code(stored.account_id)
 
 

@@ -15,7 +15,7 @@ from flask.typing import ResponseReturnValue
 from dotgames.players import account_data, accounts
 from dotgames.refusals import Malformed, NotYours, WrongMoment
 from dotgames.web import admission, errors, forms, identity, signin_methods
-from dotgames.web.context import now
+from dotgames.web.context import now, settings
 from dotgames.web.identity import login_required
 from dotgames.web.rate_limits import limiter
 
@@ -47,7 +47,7 @@ def local() -> ResponseReturnValue:
     if signin_methods.first_choice() != "local":
         abort(404)
     try:
-        account_id = accounts.local(forms.field("name"), now().wall_ms)
+        account_id = accounts.local(forms.field("name"), settings().site_name, now().wall_ms)
         return redirect(admission.enter(account_id, admission.next_path()), 303)
     except (Malformed, WrongMoment, NotYours) as refusal:
         return errors.explain_in_form(refusal, "people/signin.html", next=admission.next_path())
@@ -76,7 +76,9 @@ def choose_name() -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("people/name.html", next=admission.next_path())
     try:
-        account_id = accounts.create(issuer, subject, forms.field("name"), now().wall_ms)
+        account_id = accounts.create(
+            issuer, subject, forms.field("name"), settings().site_name, now().wall_ms
+        )
     except (Malformed, WrongMoment) as refusal:
         return errors.explain_in_form(refusal, "people/name.html", next=admission.next_path())
     return redirect(admission.enter(account_id, admission.next_path(), when_ms), 303)
