@@ -39,7 +39,7 @@ def page() -> str:
 
 @blueprint.app_template_filter()
 def date_and_time(wall_ms: int) -> str:
-    return gettext("%(time)s UTC", time=_formatted(wall_ms, "d MMM y, HH:mm"))
+    return str(gettext("%(time)s UTC", time=_formatted(wall_ms, "d MMM y, HH:mm")))
 
 
 @blueprint.app_template_filter()
