@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 CONTROLS_MS = {"bullet": 60_000, "blitz": 180_000, "rapid": 300_000}
 DAY_MS = 86_400_000
+CORRESPONDENCE_MS = {"1d": DAY_MS, "3d": 3 * DAY_MS, "7d": 7 * DAY_MS}  # for each move
 LAG_CREDIT_MS = 200
 
 

@@ -15,7 +15,14 @@ LEVELS = {
     "impossible": message("Impossible"),
 }
 COLOURS = {"green": message("Green"), "cream": message("Cream")}
-CONTROLS = {"bullet": message("Bullet"), "blitz": message("Blitz"), "rapid": message("Rapid")}
+CONTROLS = {
+    "bullet": message("Bullet"),
+    "blitz": message("Blitz"),
+    "rapid": message("Rapid"),
+    "1d": message("1 day a move"),
+    "3d": message("3 days a move"),
+    "7d": message("7 days a move"),
+}
 
 
 def rung(shape: str, level: str) -> Message:

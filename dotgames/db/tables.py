@@ -53,6 +53,7 @@ game = Table(
     Column("running", SideNumber),
     Column("patience_ms", Integer, nullable=False),
     Column("deadline_ms", BigInteger, index=True),
+    Column("due_ms", BigInteger),  # when a correspondence move is too late, by the calendar
     Column("offered_by", SideNumber),
     Column("offers", JsonText, nullable=False),  # [side, ply] for a draw; a rematch adds its time
     Column("level", Word),
@@ -62,16 +63,39 @@ game = Table(
     Column("is_assisted", Boolean, nullable=False),
     Column("hint", JsonText),  # [dot, margin]
     Column("opened", JsonText, nullable=False),  # [[shape, level], ...]
-    Column("ratings", JsonText),  # [[rating, games], [rating, games]], as the game began
+    Column("ratings", JsonText),  # [[rating, games], [rating, games]], before its result
     Column("rating_changes", JsonText),  # [Green's, Cream's]
     Column("day", Integer),
     Column("perfect", Integer),
     Column("rematch_id", Id),
+    Column("is_public", Boolean, nullable=False, server_default=false()),  # shown at /watch
+    Column("phrases", JsonText),  # [[side, phrase, when], ...]
     Column("created_ms", BigInteger, nullable=False),
     Column("updated_ms", BigInteger, nullable=False),
     Index(None, "green_id", "status", "created_ms"),
     Index(None, "cream_id", "status", "created_ms"),
     Index(None, "status", "created_ms"),
+    Index(None, "due_ms", "status", "created_ms"),
+    Index(None, "is_public", "status", "due_ms", "created_ms"),
+)
+
+# An invite that anyone may take from the lobby. Apart from its game, as keeping it is no change.
+listing = Table(
+    "listing",
+    db.metadata,
+    Column("game_id", Id, ForeignKey("game.id", ondelete="CASCADE"), primary_key=True),
+    Column("player_id", Id, nullable=False, index=True),
+    Column("is_live", Boolean, nullable=False),  # and so kept only while its maker is here
+    Column("until_ms", BigInteger, nullable=False, index=True),
+)
+
+# Who has a page open, and in which game's; `game_id` is empty for any other page.
+presence = Table(
+    "presence",
+    db.metadata,
+    Column("game_id", Id, primary_key=True),
+    Column("player_id", Id, primary_key=True),
+    Column("until_ms", BigInteger, nullable=False, index=True),
 )
 
 # One row: the latest play time that any process has reached.
@@ -80,6 +104,7 @@ pulse = Table(
     db.metadata,
     Column("id", Integer, primary_key=True, autoincrement=False),
     Column("play_ms", BigInteger, nullable=False),
+    Column("up_ms", BigInteger),  # when the site was last known to be up: see realtime/uptime.py
 )
 
 victory = Table(
@@ -262,7 +287,7 @@ challenge = Table(
     "challenge",
     db.metadata,
     Column("id", Id, primary_key=True),
-    _account_id("from_id", unique=True),
+    _account_id("from_id"),
     _account_id("to_id", index=True),
     Column("shape", Word, nullable=False),
     Column("control", Word),
@@ -270,6 +295,9 @@ challenge = Table(
     Column("state", word_from(ChallengeState), nullable=False),
     Column("game_id", Id),
     Column("until_ms", BigInteger, nullable=False, index=True),
+    # Empty for a player's one live challenge; for correspondence, the friend's id.
+    Column("slot", Id, nullable=False, server_default=""),
+    UniqueConstraint("from_id", "slot"),
 )
 
 puzzle = Table(

@@ -8,11 +8,11 @@ import sqlalchemy as sa
 from dotgames.clock import Moment
 from dotgames.db import tables
 from dotgames.db.transactions import Transaction
-from dotgames.games import lifecycle, ratings, rematch_offers, store
+from dotgames.games import lifecycle, ratings, referee, rematch_offers, store
 from dotgames.games.game import Game, Pair
-from dotgames.games.terms import Ranked
+from dotgames.games.terms import Rated
 from dotgames.messages import message
-from dotgames.realtime import notifications
+from dotgames.realtime import notifications, uptime
 from dotgames.refusals import WrongMoment
 
 _account, _block = tables.account, tables.block
@@ -23,17 +23,26 @@ def start(tx: Transaction, game: Game, now: Moment, invite: Game | None = None) 
 
     A rule about who may play whom belongs here, where it holds however the two have met.
     """
-    players = sorted(map(str, game.players))
-    notifications.announce(tx, *players)  # which locks both, so that no block or ban can cross
+    notifications.announce(tx, *map(str, game.players))  # locks both: no block or ban can cross
     require_may_meet(tx, game)
-    if isinstance(game.terms, Ranked):
+    if isinstance(game.terms, Rated):
         game = replace(game, terms=replace(game.terms, ratings=ratings.of(tx, game.players)))
-        ratings.engage(tx, game)
-    for player in players:  # each has a game now, and must not be pulled into a second
-        ratings.leave_queue(player)
-        rematch_offers.lapse_made_by(tx, player, now)
+    if game.is_correspondence:
+        uptime.note(now.wall_ms, even_if_idle=True)
+        game = referee.with_fresh_allowance(game, now)
+    else:
+        _occupy(tx, game, now)
     game = lifecycle.enrol(tx, game, now)
     return lifecycle.save(tx, invite, game, now) if invite else store.insert(tx, game)
+
+
+def _occupy(tx: Transaction, game: Game, now: Moment) -> None:
+    """Each player has a live game now, and must not be pulled into a second."""
+    if game.is_rated:
+        ratings.engage(tx, game)
+    for player in sorted(map(str, game.players)):
+        ratings.leave_queue(player)
+        rematch_offers.lapse_made_by(tx, player, now)
 
 
 def require_may_meet(tx: Transaction, game: Game) -> None:

@@ -4,7 +4,7 @@ import zlib
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
-from dotgames.clock import DAY_MS, Clock
+from dotgames.clock import DAY_MS, Clock, Moment
 from dotgames.db.enums import Event as Event
 from dotgames.db.enums import Mode as Mode
 from dotgames.db.enums import Reason as Reason
@@ -20,6 +20,7 @@ Pair = tuple[T, T]
 BOT = "bot"  # the player id in a bot's seat
 GONE = "gone"  # and in the seat of a deleted account
 INVITE_LIFE_MS = DAY_MS
+CORRESPONDENCE_INVITE_LIFE_MS = 7 * DAY_MS
 IDLE_LIFE_MS = 30 * DAY_MS
 REMATCH_OFFER_LIFE_MS = 300_000
 
@@ -46,6 +47,7 @@ class Game:
     reason: Reason | None = None
     winner: Side | None = None
     clock: Clock | None = None
+    due_ms: int | None = None  # the wall time at which a correspondence move is too late
     offered_by: Side | None = None  # a draw while the game is on, a rematch once it is over
     offers: tuple[Offer, ...] = ()  # all that were ever made, to stop pestering
     opening: int = 0  # how many of the moves were on the board when the game started
@@ -54,6 +56,7 @@ class Game:
     opened: tuple[Rung, ...] = ()  # what winning it unlocked
     rating_changes: Pair[int] | None = None
     rematch_id: str | None = None
+    is_public: bool = False  # from the queue or the lobby, and so shown to all
 
     @property
     def mode(self) -> Mode:
@@ -70,6 +73,10 @@ class Game:
     @property
     def is_between_people(self) -> bool:
         return self.terms.is_between_people
+
+    @property
+    def is_correspondence(self) -> bool:
+        return self.terms.allowance_ms is not None
 
     @property
     def has_begun(self) -> bool:
@@ -120,20 +127,30 @@ class Game:
     def expires_ms(self) -> int | None:
         """The wall time at which the game counts as abandoned."""
         if self.status is Status.WAITING:
-            return self.created_ms + INVITE_LIFE_MS
-        return None if self.is_over or self.clock else self.updated_ms + IDLE_LIFE_MS
+            life_ms = CORRESPONDENCE_INVITE_LIFE_MS if self.is_correspondence else INVITE_LIFE_MS
+            return self.created_ms + life_ms
+        has_limit = self.clock or self.is_correspondence
+        return None if self.is_over or has_limit else self.updated_ms + IDLE_LIFE_MS
 
     @property
     def offer_lapses_ms(self) -> int | None:
         """The wall time at which the standing offer of a rematch is gone."""
         if not self.is_over or self.offered_by is None:
             return None
-        return (self.offers[-1].made_ms or self.updated_ms) + REMATCH_OFFER_LIFE_MS
+        life_ms = DAY_MS if self.is_correspondence else REMATCH_OFFER_LIFE_MS
+        return (self.offers[-1].made_ms or self.updated_ms) + life_ms
 
     @property
     def fingerprint(self) -> str:
         """Tells apart two boards with the same ply, which an undo can produce."""
         return f"{zlib.crc32(self.position.record.encode()):x}"
+
+    def time_left_ms(self, side: Side, now: Moment) -> int | None:
+        if self.due_ms is not None and side is self.turn:
+            return max(0, self.due_ms - now.wall_ms)
+        if self.is_correspondence and self.reason is Reason.TIME and side is self.position.turn:
+            return 0
+        return self.clock.left_ms(side, now.play_ms) if self.clock else self.terms.allowance_ms
 
     def seats_of(self, player: str | None) -> tuple[Side, ...]:
         """None for a spectator, both in a hot-seat game."""

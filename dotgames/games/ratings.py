@@ -11,6 +11,7 @@ from dotgames.db import tables
 from dotgames.db.transactions import LostRace, Transaction, transactional
 from dotgames.duel.rules import SIDES
 from dotgames.games.game import Game, Pair, Status
+from dotgames.games.terms import Rated
 from dotgames.messages import message
 from dotgames.rating import Rating
 from dotgames.refusals import WrongMoment
@@ -53,16 +54,16 @@ def leave_queue(tx: Transaction, player: str) -> None:
 
 def record(tx: Transaction, game: Game) -> Game:
     """Move both ratings for a game that has just ended, and free its players."""
-    if not game.is_rated:
+    if not isinstance(game.terms, Rated):
         return game
     if game.status is Status.FINISHED:
-        game = _rate(tx, game)
+        before = of(tx, game.players)  # other games may have moved them since this one began
+        game = replace(_rate(tx, game, before), terms=replace(game.terms, ratings=before))
     tx.run(sa.delete(_engagement).where(_engagement.c.game_id == game.id))
     return game
 
 
-def _rate(tx: Transaction, game: Game) -> Game:
-    before = of(tx, game.players)
+def _rate(tx: Transaction, game: Game, before: Pair[Rating]) -> Game:
     scores = [0.5 if game.winner is None else float(game.winner is side) for side in SIDES]
     green, cream = (before[side].change(before[side.other], scores[side]) for side in SIDES)
     moves: Counter[int] = Counter()

@@ -40,7 +40,8 @@ def require_visible(game: Game, player: str | None, now: Moment) -> None:
 def settle(game: Game, now: Moment) -> Game:
     """Apply a deadline that has passed. The result doesn't depend on who asks, or how late."""
     deadline, expiry = game.deadline_ms, game.expires_ms
-    if deadline is not None and now.play_ms >= deadline:
+    is_overdue = game.due_ms is not None and now.wall_ms >= game.due_ms
+    if is_overdue or (deadline is not None and now.play_ms >= deadline):
         if game.has_begun:
             return finish(game, Reason.TIME, game.position.turn.other, now)
         return abort(game, Reason.TIME, now)
@@ -84,9 +85,14 @@ def play(game: Game, side: Side, dot_name: str, seen: ExpectedBoard, now: Moment
     if game.position.is_over:
         return finish(game, Reason.POINTS, game.position.leader, now)
     if game.clock is None:
-        return game
+        return with_fresh_allowance(game, now)
     clock = game.clock.stop(now.play_ms)
     return replace(game, clock=clock.start(side.other, now.play_ms) if game.has_begun else clock)
+
+
+def with_fresh_allowance(game: Game, now: Moment) -> Game:
+    allowance_ms = game.terms.allowance_ms
+    return replace(game, due_ms=now.wall_ms + allowance_ms) if allowance_ms else game
 
 
 def has_played(game: Game, player: str, dot_name: str, seen: ExpectedBoard) -> bool:
@@ -138,6 +144,7 @@ def finish(game: Game, reason: Reason, winner: Side | None, now: Moment) -> Game
         reason=reason,
         winner=winner,
         clock=game.clock and game.clock.stop(now.play_ms),
+        due_ms=None,
         offered_by=None,
         hint=None,
     )

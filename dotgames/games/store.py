@@ -15,7 +15,7 @@ from dotgames.duel.hints import Hint
 from dotgames.duel.ladder import Rung
 from dotgames.duel.rules import Side
 from dotgames.games.game import Game, Mode, Offer
-from dotgames.games.terms import KINDS, Practice, Terms
+from dotgames.games.terms import KINDS, Practice, RatedInvite, Terms
 from dotgames.messages import message
 from dotgames.rating import Rating
 from dotgames.realtime import pubsub
@@ -27,7 +27,9 @@ _UPDATE = sa.update(_table).where(
     _table.c.id == sa.bindparam("game_id"), _table.c.version == sa.bindparam("read_version")
 )
 _ID = re.compile(r"[A-Za-z0-9_-]{1,32}")
-_KINDS = {kind.mode: kind for kind in KINDS if kind is not Practice}
+# These share a mode with another kind, and are told from it by a column that only they fill.
+_VARIANTS = {Mode.BOT: ("day", Practice), Mode.INVITE: ("ratings", RatedInvite)}
+_KINDS = {kind.mode: kind for kind in KINDS if kind not in (Practice, RatedInvite)}
 _NO_TERMS = dict.fromkeys(["control", "level", "day", "perfect", "ratings"])
 _HINTED_RESULT = re.compile(r"With best play you (?:draw|(win|lose) by (\d+))\.$")
 
@@ -103,6 +105,7 @@ def _to_row(game: Game) -> dict[str, Any]:
         "running": clock and clock.running,
         "patience_ms": game.terms.patience_ms,
         "deadline_ms": game.deadline_ms,
+        "due_ms": game.due_ms,
         "offered_by": game.offered_by,
         "offers": [offer if offer.made_ms else offer[:2] for offer in game.offers],
         "bot_due_ms": 0 if game.awaits_bot else None,
@@ -112,6 +115,7 @@ def _to_row(game: Game) -> dict[str, Any]:
         "opened": game.opened,
         "rating_changes": game.rating_changes,
         "rematch_id": game.rematch_id,
+        "is_public": game.is_public,
         "created_ms": game.created_ms,
         "updated_ms": game.updated_ms,
     }
@@ -133,6 +137,7 @@ def _from_row(row: sa.RowMapping) -> Game:
         reason=row["reason"],
         winner=row["winner"],
         clock=_clock(row),
+        due_ms=row["due_ms"],
         offered_by=row["offered_by"],
         offers=tuple(Offer(Side(side), *when) for side, *when in row["offers"]),
         opening=row["opening"],
@@ -141,6 +146,7 @@ def _from_row(row: sa.RowMapping) -> Game:
         opened=tuple(Rung(*rung) for rung in row["opened"]),
         rating_changes=row["rating_changes"] and tuple(row["rating_changes"]),
         rematch_id=row["rematch_id"],
+        is_public=row["is_public"],
     )
 
 
@@ -151,9 +157,8 @@ def _position(shape: str, moves: str) -> rules.Position:
 
 
 def _terms(row: sa.RowMapping) -> Terms:
-    # Practice shares its mode with other bot games, and is told from them by having a day.
-    is_practice = row["mode"] is Mode.BOT and row["day"] is not None
-    kind: Any = Practice if is_practice else _KINDS[row["mode"]]
+    column, variant = _VARIANTS.get(row["mode"], (None, None))
+    kind: Any = variant if column and row[column] is not None else _KINDS[row["mode"]]
     values = {field.name: row[field.name] for field in dataclasses.fields(kind)}
     if values.get("ratings"):
         values["ratings"] = tuple(Rating(*rating) for rating in values["ratings"])

@@ -35,6 +35,11 @@ class Terms:
     begins_at_once: ClassVar[bool] = False  # rather than when both sides have moved
     patience_ms: int = FRIENDS_PATIENCE_MS
 
+    @property
+    def allowance_ms(self) -> int | None:
+        """The calendar time for each move, in a correspondence game."""
+        return None
+
     def starting_clock(self, to_move: Side, now: Moment) -> Clock | None:
         return None
 
@@ -131,11 +136,17 @@ class BetweenPeople(Terms):
 
     is_between_people = True
 
-    control: str | None  # bullet, blitz or rapid; None for no clock
+    control: str | None  # a key of `clock.CONTROLS_MS` or `CORRESPONDENCE_MS`; None for no clock
     patience_ms: int = FRIENDS_PATIENCE_MS
 
+    @property
+    def allowance_ms(self) -> int | None:
+        return clock.CORRESPONDENCE_MS.get(self.control or "")
+
     def starting_clock(self, to_move: Side, now: Moment) -> Clock | None:
-        return clock.for_control(self.control, now.play_ms) if self.control else None
+        if self.control is None or self.allowance_ms:
+            return None
+        return clock.for_control(self.control, now.play_ms)
 
 
 @dataclass(frozen=True)
@@ -144,18 +155,31 @@ class Friendly(BetweenPeople):
 
 
 @dataclass(frozen=True)
-class Ranked(BetweenPeople):
-    mode = Mode.RANKED
+class Rated(BetweenPeople):
+    """Any game that moves its players' ratings."""
+
     is_rated = True
 
     control: str
-    ratings: tuple[Rating, Rating] = (Rating(), Rating())  # looked up as the game starts
+    ratings: tuple[Rating, Rating] = (Rating(), Rating())  # at the start, and then at the finish
 
     def require_draws_allowed(self, has_begun: bool) -> None:
         if not has_begun:
             raise WrongMoment(
                 message("A rated game can't be drawn before both players have moved.")
             )
+
+
+@dataclass(frozen=True)
+class Ranked(Rated):
+    """From the queue, or a challenge."""
+
+    mode = Mode.RANKED
+
+
+@dataclass(frozen=True)
+class RatedInvite(Rated):
+    mode = Mode.INVITE
 
 
 KINDS: tuple[type[Terms], ...] = (
@@ -166,6 +190,7 @@ KINDS: tuple[type[Terms], ...] = (
     DailyAttempt,
     Friendly,
     Ranked,
+    RatedInvite,
 )
 MODES_ON_ONE_SCREEN = [kind.mode for kind in KINDS if kind.is_on_one_screen]
 MODES_BETWEEN_PEOPLE = [kind.mode for kind in KINDS if kind.is_between_people]

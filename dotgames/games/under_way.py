@@ -50,14 +50,15 @@ def of(tx: Transaction, player: str, now: Moment, apart_from: str | None) -> Und
     games = [game for game in stored if referee.settle(game, now) is game]
     offers = [g for g in rematch_offers.made_by(tx, player) if referee.settle(g, now) is g]
     others = [game for game in games + offers if game.id != apart_from]
+    playing = [game for game in games if game.status is Status.PLAYING]
     return UnderWay(
         begun=[
             Begun(game.id, game.names[game.seats_of(player)[0].other], game.clock is not None)
             for game in others
             if _needs_pointing_out(game, player, now)
         ],
-        is_on_the_clock=any(game.clock and game.status is Status.PLAYING for game in games),
-        is_in_a_rated_game=any(game.is_rated for game in games),
+        is_on_the_clock=any(game.clock for game in playing),
+        is_in_a_rated_game=any(game.is_rated and game.clock for game in playing),
         is_expecting=any(game.status is not Status.PLAYING for game in others),
     )
 

@@ -20,7 +20,7 @@ from dotgames.jobs.search_pool import Pool
 from dotgames.jobs.tasks import Tasks, attempt
 from dotgames.matchmaking import challenges, queue
 from dotgames.players import accounts, guesses, guests, reports
-from dotgames.realtime import pubsub
+from dotgames.realtime import pubsub, uptime
 from dotgames.realtime.play_time import Timekeeper
 from dotgames.study import puzzle_store, reviews
 
@@ -48,6 +48,8 @@ class Jobs:
             _Job(0, lambda: timeouts.settle_deadlines(self._time.now())),
             _Job(0, self.bots.answer_due_games),
             _Job(0.3, lambda: queue.pair_everyone(self._time.now())),
+            _Job(1, lambda: timeouts.settle_correspondence(self._time.now())),
+            _Job(uptime.NOTE_EVERY_MS / 1000, lambda: uptime.note(self._time.wall_ms())),
             _Job(1, lambda: challenges.expire(self._time.now())),
             _Job(10, lambda: queue.drop_lapsed(self._time.now())),
             _Job(30, self._mark_present),

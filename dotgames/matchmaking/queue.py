@@ -1,6 +1,7 @@
 """The queue for ranked games."""
 
 import secrets
+from dataclasses import replace
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -121,7 +122,8 @@ def _start_game(tx: Transaction, first: Place, second: Place, now: Moment) -> No
     shape = wanted.pop() if wanted else secrets.choice(SHAPES)
     terms = Ranked(first.control, QUEUE_PATIENCE_MS)
     players = between_people.choose_colours(tx, *players)
-    between_people.start(tx, lifecycle.new_game(terms, rules.start(shape), players, now), now)
+    game = lifecycle.new_game(terms, rules.start(shape), players, now)
+    between_people.start(tx, replace(game, is_public=True), now)
 
 
 @transactional

@@ -15,6 +15,7 @@ import sqlalchemy as sa
 from dotgames.clock import Moment
 from dotgames.db import tables
 from dotgames.db.transactions import Transaction, transactional
+from dotgames.realtime import uptime
 from dotgames.refusals import Unavailable
 
 LONGEST_SILENCE_MS = 1000  # a longer gap between beats is an outage
@@ -43,13 +44,18 @@ class Timekeeper:
     ) -> None:
         self._wall, self._steady = wall, steady
         self._last_beat = _Beat(0, -math.inf)
+        self._outage_sought_ms = -math.inf
 
     def now(self) -> Moment:
         """The time to act on. After a silence, other processes may be ahead, so ask first."""
         if self._is_silent(self._steady()):
             shared, is_needed = _read()
             self._stand_at(max(shared, self._play_ms(self._steady())), is_running=not is_needed)
-        return self.glance()
+        moment = self.glance()
+        if abs(moment.wall_ms - self._outage_sought_ms) >= uptime.NOTE_EVERY_MS:
+            uptime.make_good_any_outage(moment.wall_ms)  # before anyone can lose by it
+            self._outage_sought_ms = moment.wall_ms
+        return moment
 
     def glance(self) -> Moment:
         """The time to show. Never touches the database."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from flask import request, url_for
 
 from dotgames import pasted
+from dotgames.clock import CONTROLS_MS, CORRESPONDENCE_MS
 from dotgames.messages import message
 from dotgames.players import naming
 from dotgames.refusals import Malformed, quoted
@@ -49,6 +50,12 @@ def choice(name: str, options: Iterable[str], default: str | None = None) -> str
             **about,
         )
     )
+
+
+def control(default: str | None = None) -> str | None:
+    """The clock for an invite or a challenge, or None for no clock."""
+    chosen = choice("clock", ["none", *CONTROLS_MS, *CORRESPONDENCE_MS], default)
+    return None if chosen == "none" else chosen
 
 
 def flag(name: str) -> bool:

@@ -33,6 +33,8 @@ def _unreleased_rows(ann, bob, game):
             "recovery_digest": "d" * 64,
             "changed_ms": when,
         },
+        "listing": {"game_id": game, "player_id": ann, "is_live": False, "until_ms": when},
+        "presence": {"game_id": game, "player_id": bob, "until_ms": when},
         "former_name": {"name_key": "bøbby", "account_id": bob},
         "wrong_guess": {"key": "k" * 64, "slot": 3, "until_ms": when},
         "report": {

@@ -1,5 +1,9 @@
 """Time that passes only when a test says so."""
 
+import sqlalchemy as sa
+
+from dotgames.db import tables
+from dotgames.db.transactions import db
 from dotgames.realtime.play_time import LONGEST_SILENCE_MS, Timekeeper
 
 
@@ -31,6 +35,12 @@ class FakeTime:
             self.pass_unnoticed(step)
             self._beat(apps)
             ms -= step
+
+    def pass_days(self, ms):
+        """Calendar time passes with the site up, without the cost of every beat."""
+        self._wall_ms += ms
+        with self._apps[0].app_context(), db.engine.begin() as connection:
+            connection.execute(sa.update(tables.pulse).values(up_ms=self._wall_ms))
 
     def outage(self, ms):
         """Time passes with the site down, and then it comes back."""

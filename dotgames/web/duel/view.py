@@ -138,7 +138,7 @@ def clock_displays(game: Game, now: Moment) -> tuple[ClockDisplay, ...]:
 
 
 def as_json(game: Game, player: str, now: Moment) -> dict[str, Any]:
-    seats, clock = game.seats_of(player), game.clock
+    seats, is_timed = game.seats_of(player), game.clock or game.is_correspondence
     return {
         "id": game.id,
         "shape": game.shape,
@@ -154,7 +154,7 @@ def as_json(game: Game, player: str, now: Moment) -> dict[str, Any]:
         "moves": game.position.moves,
         "scores": game.position.scores,
         "waiting": [[dot.name for dot in line.dots] for line in game.position.waiting],
-        "clocks_ms": [clock.left_ms(side, now.play_ms) for side in SIDES] if clock else None,
+        "clocks_ms": [game.time_left_ms(side, now) for side in SIDES] if is_timed else None,
     }
 
 

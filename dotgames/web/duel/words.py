@@ -13,7 +13,7 @@ from babel import dates, units
 from flask_babel import get_locale, gettext, ngettext, pgettext
 
 from dotgames import vocabulary
-from dotgames.clock import CONTROLS_MS, DAY_MS
+from dotgames.clock import CONTROLS_MS, CORRESPONDENCE_MS, DAY_MS
 from dotgames.duel.board import BOARDS, Direction, Dot, Line
 from dotgames.duel.rules import Position, Side
 from dotgames.games.game import BOT, GONE, Game
@@ -82,6 +82,8 @@ def clock_face(seconds: int) -> str:
 def control(name: str | None) -> str:
     if name is None:
         return str(gettext("no clock"))
+    if name in CORRESPONDENCE_MS:
+        return translate(vocabulary.CONTROLS[name])
     label, time = translate(vocabulary.CONTROLS[name]), duration(CONTROLS_MS[name] // 1000)
     return str(gettext("%(control)s, %(time)s each", control=label, time=time))
 

@@ -4,7 +4,6 @@ from flask import Blueprint, flash, render_template, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
-from dotgames.clock import CONTROLS_MS
 from dotgames.duel.board import SHAPES
 from dotgames.matchmaking import challenges
 from dotgames.players import accounts
@@ -35,10 +34,9 @@ def form(problem: str | None = None) -> str:
 @needs_room_for_a_game()
 def send() -> ResponseReturnValue:
     me, friend = signed_in_account(), accounts.by_name(forms.field("name"))
-    shape, control = forms.choice("shape", SHAPES), forms.choice("clock", ["none", *CONTROLS_MS])
-    clocked = None if control == "none" else control
+    shape, control = forms.choice("shape", SHAPES), forms.control()
     try:
-        challenges.send(me.id, friend.id, shape, clocked, forms.flag("rated"), now())
+        challenges.send(me.id, friend.id, shape, control, forms.flag("rated"), now())
     except Illegal as refusal:
         return form(translate(refusal.message)), errors.status_of(refusal)
     return go_to(url_for("friends.page"))

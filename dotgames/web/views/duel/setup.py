@@ -6,7 +6,6 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from dotgames import pasted
-from dotgames.clock import CONTROLS_MS
 from dotgames.duel import ladder, rules
 from dotgames.duel.board import SHAPES
 from dotgames.duel.bots import LEVELS
@@ -79,11 +78,9 @@ def begin_against_bot(rung: ladder.Rung) -> ResponseReturnValue:
 
 
 def _start_invite(shape: str) -> Game:
-    control = forms.choice("clock", ["none", *CONTROLS_MS], "none")
-    side = _own_side(default="random")
-    clocked = None if control == "none" else control
+    control, side = forms.control(default="none"), _own_side(default="random")
     nickname = nicknames.chosen()
-    game = actions.start_invite(current_player(), side, shape, clocked, now(), nickname)
+    game = actions.start_invite(current_player(), side, shape, control, now(), nickname)
     nicknames.remember(nickname)
     return game
 
