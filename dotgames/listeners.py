@@ -2,13 +2,14 @@
 
 from flask import Flask
 
-from dotgames.games import lifecycle, ratings, under_way, unlocks
+from dotgames.games import lifecycle, listings, ratings, under_way, unlocks
 from dotgames.study import daily
 
 WHEN_A_GAME_ENDS: tuple[lifecycle.Listener, ...] = (
     unlocks.record,
     ratings.record,
     daily.record_score,
+    listings.forget,
     under_way.announce,
 )
 

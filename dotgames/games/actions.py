@@ -11,13 +11,29 @@ from dotgames.duel import rules
 from dotgames.duel.hints import Hint
 from dotgames.duel.ladder import Rung
 from dotgames.duel.rules import Side
-from dotgames.games import between_people, lifecycle, offers, puzzle_days, referee, store, unlocks
+from dotgames.games import (
+    between_people,
+    lifecycle,
+    listings,
+    offers,
+    puzzle_days,
+    ratings,
+    referee,
+    store,
+    unlocks,
+)
 from dotgames.games.game import BOT, Game, Pair, Status, swapped, with_entry
 from dotgames.games.lifecycle import load, new_game, save, start
 from dotgames.games.referee import ExpectedBoard
-from dotgames.games.terms import AgainstBot, DailyAttempt, Friendly, HotSeat
+from dotgames.games.terms import AgainstBot, DailyAttempt, Friendly, HotSeat, RatedInvite, Terms
+from dotgames.messages import message
+from dotgames.rating import Rating
+from dotgames.refusals import Malformed, NotYours, WrongMoment
 
 MOST_OPEN_GAMES = 50
+NOT_IN_THE_LOBBY = message(
+    "That game has just been taken or withdrawn. Pick another, or offer one."
+)
 
 _game = tables.game
 
@@ -72,10 +88,32 @@ def start_invite(
     control: str | None,
     now: Moment,
     nickname: str | None = None,
+    *,
+    is_rated: bool = False,
+    is_listed: bool = False,
 ) -> Game:
     players: Pair[str | None] = with_entry((None, None), side, player)
-    game = new_game(Friendly(control), rules.start(shape), players, now)
-    return start(tx, replace(game.with_nickname(side, nickname), status=Status.WAITING), now)
+    terms = _rated_terms(tx, player, side, control) if is_rated else Friendly(control)
+    game = new_game(terms, rules.start(shape), players, now).with_nickname(side, nickname)
+    game = start(tx, replace(game, status=Status.WAITING, is_public=is_listed), now)
+    if is_listed:
+        listings.add(tx, game, player, now)
+    return game
+
+
+def _rated_terms(tx: Transaction, player: str, side: Side, control: str | None) -> Terms:
+    rating = _rating_of(tx, player)
+    if control is None:
+        raise Malformed(
+            message("A rated game needs a clock. Choose one, or make the game unrated.")
+        )
+    return RatedInvite(control, ratings=with_entry((Rating(), Rating()), side, rating))
+
+
+def _rating_of(tx: Transaction, player: str) -> Rating:
+    if (account := ratings.accounts(tx, [player]).get(player)) is None:
+        raise NotYours(message("A rated game needs an account. Sign in first."))
+    return Rating(account.rating, account.rated_games)
 
 
 @transactional
@@ -93,7 +131,36 @@ def join(
     tx: Transaction, game_id: str, player: str, now: Moment, nickname: str | None = None
 ) -> Game:
     invite = load(tx, game_id, now)
-    return between_people.start(tx, referee.join(invite, player, now, nickname), now, invite)
+    game = referee.join(invite, player, now, nickname)
+    if game.is_rated:
+        _rating_of(tx, player)
+    return between_people.start(tx, game, now, invite)
+
+
+@transactional
+def take_listed(
+    tx: Transaction, game_id: str, player: str, now: Moment, nickname: str | None = None
+) -> Game:
+    """Join, but only while the game is in the lobby: its maker may have left, or be playing."""
+    game = load(tx, game_id, now)
+    if game.status is Status.PLAYING and game.seats_of(player):
+        return game  # a second tap
+    if game.status is not Status.WAITING or not game.is_public:
+        raise WrongMoment(NOT_IN_THE_LOBBY)
+    game = join(game_id, player, now, nickname)
+    if not game.is_public:  # its time ran out a moment ago
+        raise WrongMoment(NOT_IN_THE_LOBBY)
+    return game
+
+
+@transactional
+def cancel_invite(tx: Transaction, game_id: str, player: str, now: Moment) -> Game:
+    """Unlike resigning, this leaves alone a game that someone has just accepted."""
+    game = load(tx, game_id, now)
+    side = referee.seat(game, player)
+    if game.status is not Status.WAITING:
+        return game
+    return save(tx, game, referee.resign(game, side, ExpectedBoard(None), now), now)
 
 
 @transactional

@@ -8,8 +8,8 @@ import sqlalchemy as sa
 from dotgames.clock import Moment
 from dotgames.db import tables
 from dotgames.db.transactions import Transaction
-from dotgames.games import lifecycle, ratings, referee, rematch_offers, store
-from dotgames.games.game import Game, Pair
+from dotgames.games import lifecycle, listings, ratings, referee, rematch_offers, store
+from dotgames.games.game import Event, Game, Pair
 from dotgames.games.terms import Rated
 from dotgames.messages import message
 from dotgames.realtime import notifications, uptime
@@ -25,6 +25,8 @@ def start(tx: Transaction, game: Game, now: Moment, invite: Game | None = None) 
     """
     notifications.announce(tx, *map(str, game.players))  # locks both: no block or ban can cross
     require_may_meet(tx, game)
+    if invite:
+        game = replace(game, is_public=listings.take(tx, invite, now), event=Event.STARTED)
     if isinstance(game.terms, Rated):
         game = replace(game, terms=replace(game.terms, ratings=ratings.of(tx, game.players)))
     if game.is_correspondence:
@@ -43,6 +45,7 @@ def _occupy(tx: Transaction, game: Game, now: Moment) -> None:
     for player in sorted(map(str, game.players)):
         ratings.leave_queue(player)
         rematch_offers.lapse_made_by(tx, player, now)
+        listings.withdraw_live(tx, player, now)
 
 
 def require_may_meet(tx: Transaction, game: Game) -> None:

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from dotgames.clock import Moment
 from dotgames.db import tables
 from dotgames.db.transactions import Transaction, transactional
-from dotgames.games import actions, lifecycle, referee, rematch_offers, store
+from dotgames.games import actions, lifecycle, listings, referee, rematch_offers, store
 from dotgames.games.game import GONE, Game, Status
 from dotgames.games.referee import ExpectedBoard
 from dotgames.games.terms import MODES_BETWEEN_PEOPLE, MODES_ON_ONE_SCREEN
@@ -39,6 +39,7 @@ def hand_over(tx: Transaction, guest: str, account_id: str, name: str) -> None:
         _change(tx, theirs & ~_IS_ON_ONE_SCREEN, values)
     both_seats = {seat: sa.case((seat == guest, account_id), else_=seat) for seat, _ in _SEATS}
     _change(tx, sa.or_(*(seat == guest for seat in both_seats)) & _IS_ON_ONE_SCREEN, both_seats)
+    listings.hand_over(tx, guest, account_id)
 
 
 def relabel(tx: Transaction, player: str, name: str, new_id: str | None = None) -> None:

@@ -13,7 +13,7 @@ from flask import Flask
 
 from dotgames.db import transactions
 from dotgames.duel import puzzles, search
-from dotgames.games import timeouts
+from dotgames.games import listings, timeouts
 from dotgames.jobs import analysis, relay
 from dotgames.jobs.bot_moves import BotPlayer
 from dotgames.jobs.search_pool import Pool
@@ -51,6 +51,7 @@ class Jobs:
             _Job(1, lambda: timeouts.settle_correspondence(self._time.now())),
             _Job(uptime.NOTE_EVERY_MS / 1000, lambda: uptime.note(self._time.wall_ms())),
             _Job(1, lambda: challenges.expire(self._time.now())),
+            _Job(1, lambda: listings.lapse(self._time.now())),
             _Job(10, lambda: queue.drop_lapsed(self._time.now())),
             _Job(30, self._mark_present),
             _Job(0.4, self._start_reviews),

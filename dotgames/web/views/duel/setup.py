@@ -10,7 +10,7 @@ from dotgames.duel import ladder, rules
 from dotgames.duel.board import SHAPES
 from dotgames.duel.bots import LEVELS
 from dotgames.duel.rules import SIDES, Side
-from dotgames.games import actions, unlocks
+from dotgames.games import actions, listings, unlocks
 from dotgames.games.game import Game
 from dotgames.messages import message
 from dotgames.refusals import Malformed, NotYours, Refusal
@@ -30,6 +30,7 @@ def form(problem: str | None = None) -> str:
     shape = _asked_for("shape")
     rung = ladder.next_on(shape, beaten) if shape in SHAPES else ladder.next_challenge(beaten)
     suggested = rung._asdict() | {"mode": "bot", "clock": "", "first": ""}
+    suggested |= {"listed": "no", "rated": "no"}
     return render_template(
         "duel/new.html",
         boards=[rules.start(shape) for shape in SHAPES],
@@ -80,9 +81,14 @@ def begin_against_bot(rung: ladder.Rung) -> ResponseReturnValue:
 def _start_invite(shape: str) -> Game:
     control, side = forms.control(default="none"), _own_side(default="random")
     nickname = nicknames.chosen()
-    game = actions.start_invite(current_player(), side, shape, control, now(), nickname)
+    kind = {"is_rated": _says_yes("rated"), "is_listed": _says_yes("listed")}
+    game = actions.start_invite(current_player(), side, shape, control, now(), nickname, **kind)
     nicknames.remember(nickname)
     return game
+
+
+def _says_yes(name: str) -> bool:
+    return forms.choice(name, ("yes", "no"), "no") == "yes"
 
 
 def _own_side(default: str) -> Side:
@@ -92,6 +98,7 @@ def _own_side(default: str) -> Side:
 
 @blueprint.errorhandler(Malformed)
 @blueprint.errorhandler(NotYours)
+@blueprint.errorhandler(listings.TooManyListed)
 def show_form_again(refusal: Refusal) -> ResponseReturnValue:
     if is_htmx():
         return errors.explain_refusal(refusal)
