@@ -8,7 +8,7 @@ import functools
 import logging
 import sqlite3
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -69,7 +69,9 @@ class Transaction:
         self.has_written = False
 
     def run(
-        self, statement: sa.Executable, values: Mapping[str, Any] | None = None
+        self,
+        statement: sa.Executable,
+        values: Mapping[str, Any] | Sequence[Mapping[str, Any]] | None = None,
     ) -> sa.CursorResult[*tuple[Any, ...]]:
         self.has_written |= statement.is_dml
         return self.connection.execute(statement, values)
@@ -81,10 +83,18 @@ class Transaction:
 
     def insert_new(self, table: sa.Table, **values: Any) -> bool:
         """Insert a row unless a key of it is taken, and say whether it went in."""
-        is_sqlite = self.connection.dialect.name == "sqlite"
-        insert = sqlite.insert(table) if is_sqlite else postgresql.insert(table)
-        statement = insert.on_conflict_do_nothing().execution_options(preserve_rowcount=True)
+        statement = self._insert_unless_taken(table).execution_options(preserve_rowcount=True)
         return self.run(statement, values).rowcount == 1
+
+    def insert_each_new(self, table: sa.Table, rows: Sequence[Mapping[str, Any]]) -> None:
+        if rows:
+            self.run(self._insert_unless_taken(table), rows)
+
+    def _insert_unless_taken(self, table: sa.Table) -> sa.Insert:
+        is_sqlite = self.connection.dialect.name == "sqlite"
+        return (
+            sqlite.insert(table) if is_sqlite else postgresql.insert(table)
+        ).on_conflict_do_nothing()
 
 
 def transactional(work: Callable[Concatenate[Transaction, P], T]) -> Callable[P, T]:

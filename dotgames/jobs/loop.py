@@ -20,7 +20,7 @@ from dotgames.jobs.search_pool import Pool
 from dotgames.jobs.tasks import Tasks, attempt
 from dotgames.matchmaking import challenges, queue
 from dotgames.players import accounts, guesses, guests, reports
-from dotgames.realtime import pubsub, uptime
+from dotgames.realtime import presence, pubsub, uptime
 from dotgames.realtime.play_time import Timekeeper
 from dotgames.study import puzzle_store, reviews
 
@@ -42,6 +42,7 @@ class Jobs:
         self._starting = threading.Lock()
         self._stopping = threading.Event()
         self._chores = Tasks(app)
+        self._presence = presence.Recorder()
         self.pool = Pool(Path(app.instance_path, "cache"))
         self.bots = BotPlayer(app, self.pool, lambda: self._time.now())
         self._jobs = [
@@ -54,6 +55,8 @@ class Jobs:
             _Job(1, lambda: listings.lapse(self._time.now())),
             _Job(10, lambda: queue.drop_lapsed(self._time.now())),
             _Job(30, self._mark_present),
+            _Job(presence.RECORD_EVERY_S, lambda: self._presence.run(self._time.wall_ms())),
+            _Job(60, lambda: presence.prune(self._time.wall_ms())),
             _Job(0.4, self._start_reviews),
             _Job(1, self.pool.retire),
             _Job(60, lambda: timeouts.settle_forgotten(self._time.now())),

@@ -46,6 +46,7 @@ def delete(tx: Transaction, me: str, now: Moment) -> None:
     notifications.announce(tx, *friends.acquaintances(tx, me))
     seats.vacate(tx, me, now)
     tx.run(sa.delete(_victory).where(_victory.c.player_id == me))
+    tx.run(sa.delete(tables.presence).filter_by(player_id=me))
     tx.run(sa.delete(_account).where(_account.c.id == me))  # the other tables follow by cascade
 
 

@@ -24,6 +24,7 @@ _ABOUT = {
     "desk_actions": "What you did at the host's desk, without whom it concerned.",
     "password": "When it was set, if you have one. Its hash and the recovery code's are left out.",
     "sign_ins": "Each browser that is signed in, and since when.",
+    "open_pages": "The pages that you have open now: a game's, or any other if game_id is empty.",
     "bots_beaten": "Your wins that opened further bots.",
     "games": "winner is 0 for green and 1 for cream, and pairs list green first. control is the "
     "clock, and level the bot. moves names the dots in order, of which the first given_moves were "
@@ -64,12 +65,14 @@ def export(tx: Transaction, me: str, now: Moment) -> dict[str, Any]:
     action = tables.host_action
     # Even the time of a report could say who sent it.
     done_to_me = (action.c.player_id == me) & (action.c.kind != "close_report")
+    presence = tables.presence
     pending, asked = ~friendship.c.is_accepted, friendship.c.asked_by == me
     return {
         "about": _ABOUT,
         "account": _rows(tx, _account, _OWN, _account.c.id == me)[0],
         "password": own(tables.password, "changed_ms"),
         "sign_ins": own(tables.login, "created_ms"),
+        "open_pages": _rows(tx, presence, "game_id until_ms", presence.c.player_id == me),
         "bots_beaten": _rows(tx, victory, "shape level", victory.c.player_id == me),
         "games": _games(tx, me, now),
         "rating_changes": own(tables.rating_change, "game_id number change rating"),

@@ -24,6 +24,7 @@ class Closed(Exception):
 class Watch:
     def __init__(self, hub: "Hub", topics: tuple[Topic, ...]) -> None:
         self.topics = topics
+        self.visit: tuple[str, str] | None = None  # for a page's stream: see presence.py
         self._hub = hub
         self._inbox: queue.SimpleQueue[tuple[Topic, Any] | None] = queue.SimpleQueue()
 
@@ -100,10 +101,14 @@ class Hub:
         with self._lock:
             return {t.id: heard.version for t, heard in self._audiences.items() if t.kind == kind}
 
+    def watches(self) -> set[Watch]:
+        with self._lock:
+            return {watch for audience in self._audiences.values() for watch in audience.watches}
+
     def close(self) -> None:
         with self._lock:
             self._is_closed = True
-            for watch in {w for audience in self._audiences.values() for w in audience.watches}:
+            for watch in self.watches():
                 watch.close()
 
 

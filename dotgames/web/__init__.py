@@ -80,10 +80,9 @@ def create_app(settings: Settings | None = None) -> Flask:
 
 
 def _install_background(app: Flask) -> None:
-    hub, jobs = Hub(), Jobs(app)
-    app.extensions.update(
-        hub=hub, jobs=jobs, timekeeper=Timekeeper(), connection_limits=ConnectionLimits()
-    )
+    hub, jobs, limits = Hub(), Jobs(app), ConnectionLimits()
+    app.extensions.update(hub=hub, jobs=jobs, timekeeper=Timekeeper(), connection_limits=limits)
+    jobs.every(2, limits.end_departed)
     app.extensions.update(on_start=[jobs.start], on_shutdown=[hub.close, jobs.stop])
     app.config["RUN_JOBS"] = True
 

@@ -1,10 +1,11 @@
 """Counts the requests that stay open, so that nobody can hold all of a worker's connections."""
 
 import select
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+import gevent.monkey
 from flask import current_app, request
 
 from dotgames.messages import Message, message, plural_message
@@ -60,12 +61,19 @@ class ConnectionLimits:
 
         return release
 
+    def end_departed(self) -> None:
+        """Sooner than a heartbeat would, so that a closed page stops counting as open."""
+        for hold in _hung_up(
+            {hold for group in list(self._groups.values()) for hold in list(group)}
+        ):
+            hold.end()
+
     def _is_full(self, key: tuple[str, str | None], most: int) -> bool:
         group = self._groups.get(key, {})
         if len(group) < most:
             return False
         # A reader who has left is otherwise noticed only at the next write.
-        gone = [hold for hold in list(group)[:FOR_A_PLAYER] if _has_hung_up(hold.socket)]
+        gone = _hung_up(list(group)[:FOR_A_PLAYER])
         for hold in gone:
             hold.end()
             group.pop(hold, None)
@@ -86,13 +94,13 @@ def _too_many(group: str, most: int) -> Message:
     )
 
 
-def _has_hung_up(connection: Any) -> bool:
-    """Its request has been read, so the only thing left to read is the end."""
-    if connection is None or connection.fileno() < 0:
-        return False
-    poll = select.poll()
-    poll.register(connection, select.POLLIN)
-    return bool(poll.poll(0))
+def _hung_up(holds: Iterable[_Hold]) -> list[_Hold]:
+    """Their requests have been read, so the only thing left to read is the end."""
+    by_file = {hold.socket.fileno(): hold for hold in holds if hold.socket}
+    poll = gevent.monkey.get_original("select", "poll")()  # gevent's own makes a watcher for each
+    for file in by_file.keys() - {-1}:
+        poll.register(file, select.POLLIN)
+    return [by_file[file] for file, _ in poll.poll(0)]
 
 
 def take(end: Callable[[], None]) -> Callable[[], None]:

@@ -4,11 +4,12 @@ import contextvars
 from collections.abc import Iterator
 from contextlib import suppress
 
-from flask import Response
+from flask import Response, request
 from flask_wtf.csrf import generate_csrf
 
 from dotgames.realtime.pubsub import Closed, Watch
 from dotgames.web import connection_limits
+from dotgames.web.identity import current_player
 
 HEARTBEAT_S = 15  # well inside a proxy's usual 60 s; also how a dead reader is found
 
@@ -16,6 +17,7 @@ HEARTBEAT_S = 15  # well inside a proxy's usual 60 s; also how a dead reader is 
 def stream(watch: Watch, events: Iterator[str]) -> Response:
     """Send each piece of HTML as an event, and an empty one as a heartbeat, until `watch` ends."""
     release = connection_limits.take(watch.close)
+    watch.visit = (request.view_args or {}).get("game_id", ""), current_player()
     generate_csrf()  # it may change the cookie, which can't be sent once the stream has begun
     response = Response(
         _frames(events, contextvars.copy_context()),

@@ -17,6 +17,7 @@ EXPORTED_AS = {
     "account": "account",
     "password": "password",
     "login": "sign_ins",
+    "presence": "open_pages",
     "victory": "bots_beaten",
     "game": "games",
     "analysis": "games",
@@ -49,6 +50,7 @@ def test_every_table_that_holds_a_players_data_is_exported_and_explained(make_si
     for request in ("POST /friends/block", "POST /ranked/queue", "POST /reports"):
         site.send(site.ask(request, "owner"))
     sql(app.instance_path, "INSERT INTO victory SELECT id, 'triangle', 'easy' FROM account")
+    sql(app.instance_path, "INSERT INTO presence SELECT '', id, 0 FROM account")
     sql(app.instance_path, "INSERT INTO analysis SELECT id, '[]', NULL, 0 FROM game")
     sql(app.instance_path, "INSERT INTO former_name SELECT 'old' || name_key, id FROM account")
     sql(
