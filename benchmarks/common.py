@@ -17,12 +17,11 @@ ROOT = Path(__file__).resolve().parents[1]
 
 
 @contextmanager
-def scratch_app() -> Iterator[Flask]:
-    """The real app, on a SQLite file of its own."""
+def scratch_app(database_url: str = "") -> Iterator[Flask]:
+    """The real app, on a SQLite file of its own unless given a database."""
     with tempfile.TemporaryDirectory(prefix="dotgames-bench-") as folder:
-        app = create_app(
-            load_settings({"DOTGAMES_INSTANCE": folder, "DOTGAMES_RATE_LIMITS": "off"})
-        )
+        environment = {"DOTGAMES_INSTANCE": folder, "DOTGAMES_RATE_LIMITS": "off"}
+        app = create_app(load_settings(environment | {"DOTGAMES_DATABASE_URL": database_url}))
         app.config["RUN_JOBS"] = False
         yield app
 

@@ -44,6 +44,7 @@ class Event(StrEnum):
 
 class ChallengeState(StrEnum):
     OPEN = "open"
+    ASIDE = "aside"  # still open, but off its receiver's pages
     ACCEPTED = "accepted"
     DECLINED = "declined"
     EXPIRED = "expired"

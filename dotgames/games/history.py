@@ -1,5 +1,6 @@
 """A player's own games: those they can go back to, and those that are over."""
 
+import math
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -31,9 +32,21 @@ def current(tx: Transaction, player: str, now: Moment) -> list[Game]:
     return sorted((game for game in games if not game.is_over), key=lambda g: _urgency(g, player))
 
 
-def _urgency(game: Game, player: str) -> tuple[bool, bool, bool, int]:
-    is_their_move = game.turn in game.seats_of(player)
-    return not is_their_move, game.clock is None, not game.is_between_people, -game.updated_ms
+def next_to_move(player: str, now: Moment) -> Game | None:
+    """The most pressing game in which another person waits for `player`."""
+    against_people = (game for game in current(player, now) if game.is_between_people)
+    return next((game for game in against_people if game.turn in game.seats_of(player)), None)
+
+
+def _urgency(game: Game, player: str) -> tuple[float, ...]:
+    return (
+        game.turn not in game.seats_of(player),
+        game.deadline_ms or math.inf,
+        game.clock is None,
+        game.due_ms or math.inf,
+        not game.is_between_people,
+        -game.updated_ms,
+    )
 
 
 @transactional

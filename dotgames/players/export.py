@@ -16,7 +16,7 @@ _account, _game, _challenge = tables.account, tables.game, tables.challenge
 
 _ABOUT = {
     "times": "Keys that end in _ms are milliseconds: a date if counted from 1970 UTC (created_ms, "
-    "updated_ms, seen_ms, since_ms, until_ms), and otherwise a length of time.",
+    "updated_ms, due_ms, seen_ms, since_ms, until_ms), and otherwise a length of time.",
     "account": "issuer and subject are who vouches for you, and their number for you. "
     "colour_balance is your ranked games as green, less those as cream. withheld_names were "
     "taken away by the site's host, and renamed_from is the one that you have yet to be told of. "
@@ -30,6 +30,7 @@ _ABOUT = {
     "clock, and level the bot. moves names the dots in order, of which the first given_moves were "
     "on the board at the start. review is the computer's verdict on each position, if asked for; "
     "one that would give today's puzzle away is null until tomorrow. "
+    "due_ms is when the next move of a correspondence game is too late. "
     "A nickname is what a guest called themselves in that game.",
     "rating_changes": "What each rated game added to your rating, and the rating afterwards.",
     "daily_attempts": "day counts days from 1970 UTC, and number is the attempt on that day.",
@@ -52,7 +53,7 @@ _OWN = (
 _REPORTED = "about_name game_id reason created_ms closed_ms"
 _PLAYED = (
     "id mode shape level control status reason winner green_name cream_name moves created_ms "
-    "updated_ms green_ms cream_ms is_assisted rematch_id green_nickname cream_nickname"
+    "updated_ms due_ms green_ms cream_ms is_assisted rematch_id green_nickname cream_nickname"
 )
 
 

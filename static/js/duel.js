@@ -27,6 +27,11 @@ document.addEventListener("htmx:before:swap", () => {
   setTimeout(rescue);
 });
 
+// A move that is to be confirmed puts the focus on its question, however it was chosen.
+document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+  if (ctx.request.body?.has?.("ask_first")) document.getElementById("send-move")?.focus();
+});
+
 // T opens the move field. Only from the board, so it can't be set off from anywhere else.
 document.getElementById("game").addEventListener("keydown", (event) => {
   if (event.key.toLowerCase() !== "t" || event.altKey || event.ctrlKey || event.metaKey) return;

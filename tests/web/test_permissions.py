@@ -41,6 +41,7 @@ POST /chain/move #resize                yes       yes      yes       yes
 
 GET /duel                               yes       yes      yes       yes
 GET /games                              yes       yes      yes       yes
+GET /games/next                         yes       yes      yes       yes
 GET /ladder                             yes       yes      yes       yes
 POST /duel #hotseat                     yes       yes      yes       yes
 POST /duel #invite                      yes       yes      yes       yes
@@ -153,6 +154,7 @@ GET /challenges/new                     sign-in   403      403       yes
 POST /challenges                        sign-in   403      403       yes
 POST /challenges/{challenge}/accept     sign-in   403      yes       403
 POST /challenges/{challenge}/decline    sign-in   403      yes       403
+POST /challenges/{challenge}/later      sign-in   403      409       403
 POST /challenges/{challenge}/withdraw   sign-in   403      403       yes
 POST /challenges/{challenge}/enter      sign-in   403      403       yes
 

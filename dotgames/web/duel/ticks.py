@@ -29,9 +29,19 @@ class Metronome:
 
 
 def until_overdue_s(game: Game, now: Moment) -> float:
-    """How long until an offer lapses or a bot is late, neither of which anyone announces."""
-    due_ms = game.updated_ms + BOT_IS_LATE_MS if game.awaits_bot else game.offer_lapses_ms
+    """How long until a correspondence move or a bot is late, or an offer lapses."""
+    due_ms = game.updated_ms + BOT_IS_LATE_MS if game.awaits_bot else _calendar_limit_ms(game)
     return (due_ms - now.wall_ms) / 1000 if due_ms and due_ms > now.wall_ms else math.inf
+
+
+def is_overdue(game: Game, now: Moment) -> bool:
+    """Whether loading the game again would end its turn or its offer."""
+    limit_ms = _calendar_limit_ms(game)
+    return limit_ms is not None and now.wall_ms >= limit_ms
+
+
+def _calendar_limit_ms(game: Game) -> int | None:
+    return game.due_ms or game.offer_lapses_ms
 
 
 class TimeWarnings:
@@ -42,7 +52,7 @@ class TimeWarnings:
 
     def due(self, view: GameView) -> dict[str, int] | None:
         clock = view.clock_of(view.own_side)
-        if clock is None or view.game.is_over:
+        if clock is None or clock.is_by_calendar or view.game.is_over:
             return None
         mark = next((mark for mark in _WARNINGS_S if clock.seconds <= mark), None)
         if mark is None or mark == self._told:

@@ -8,13 +8,14 @@ from flask_babel import gettext
 
 from dotgames import vocabulary
 from dotgames.clock import Moment
-from dotgames.duel.rules import SIDES, Position, Side
+from dotgames.duel.rules import SIDES, Move, Position, Side
 from dotgames.games import offers
 from dotgames.games.game import Game, Pair
 from dotgames.web.duel import words
 from dotgames.web.i18n import translate
 
 URGENT_S = 10
+URGENT_BY_CALENDAR_S = 3600
 BOT_IS_LATE_MS = 3000
 
 
@@ -24,10 +25,11 @@ class ClockDisplay(NamedTuple):
     side: Side
     seconds: int
     is_running: bool
+    is_by_calendar: bool = False  # and so in whole minutes
 
     @property
     def is_urgent(self) -> bool:
-        return self.seconds <= URGENT_S
+        return self.seconds <= (URGENT_BY_CALENDAR_S if self.is_by_calendar else URGENT_S)
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class GameView:
     clocks: tuple[ClockDisplay, ...]  # of the sides that have one
     first_move_s: int | None = None  # what is left for a first move, before the clocks start
     is_bot_late: bool = False
+    proposal: Move | None = None  # chosen by the viewer, and not yet sent
 
     @classmethod
     def of(cls, game: Game, player: str | None, now: Moment) -> "GameView":
@@ -78,10 +81,9 @@ class GameView:
         if side is self.own_side:
             return str(gettext("You"))
         if self.game.is_between_people and not (self.game.names[side] or self.game.nicknames[side]):
-            is_watching = self.own_side is None
-            return translate(
-                vocabulary.COLOURS[side.colour] if is_watching else gettext("Your friend")
-            )
+            if self.own_side is None:
+                return translate(vocabulary.COLOURS[side.colour])
+            return str(gettext("Your opponent") if self.game.is_public else gettext("Your friend"))
         return words.player_name(self.game, side)
 
     def nickname_of(self, side: Side) -> str | None:
@@ -127,6 +129,12 @@ def first_move_ms(game: Game, now: Moment) -> int | None:
 
 
 def clock_displays(game: Game, now: Moment) -> tuple[ClockDisplay, ...]:
+    if game.is_correspondence and not game.is_over:
+        return tuple(
+            ClockDisplay(side, -(-left_ms // 60_000) * 60, side is game.turn, is_by_calendar=True)
+            for side in SIDES
+            if (left_ms := game.time_left_ms(side, now)) is not None
+        )
     if (clock := game.clock) is None:
         return ()
     return tuple(

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from gettext import NullTranslations
+from typing import Literal
 
 from babel import dates, units
 from flask_babel import get_locale, gettext, ngettext, pgettext
@@ -22,6 +23,8 @@ from dotgames.players import naming
 from dotgames.web.i18n import catalogue, listing, translate
 
 Choice = tuple[str, str, str]  # a value, its label, and a detail
+
+_SECONDS_IN = {"day": 86_400, "hour": 3600, "minute": 60, "second": 1}
 
 
 def player_name(game: Game, side: Side) -> str:
@@ -68,11 +71,15 @@ def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
 
 
-def duration(seconds: int) -> str:
-    """Such as "2 minutes 5 seconds". Babel's `format_timedelta` would round to one unit."""
-    amounts = zip(divmod(seconds, 60), ("duration-minute", "duration-second"), strict=True)
-    parts = [(amount, unit) for amount, unit in amounts if amount] or [(0, "duration-second")]
-    return " ".join(units.format_unit(*part, "long", locale=get_locale()) for part in parts)
+def duration(seconds: int, length: Literal["long", "narrow"] = "long") -> str:
+    """Such as "2 days 5 hours". Babel's `format_timedelta` would round to one unit."""
+    amounts: list[tuple[int, str]] = []
+    for unit, size in _SECONDS_IN.items():
+        amount, seconds = divmod(seconds, size)
+        if amount or amounts:
+            amounts.append((amount, f"duration-{unit}"))
+    parts = [part for part in amounts[:2] if part[0]] or [(0, "duration-second")]
+    return " ".join(units.format_unit(*part, length, locale=get_locale()) for part in parts)
 
 
 def clock_face(seconds: int) -> str:
@@ -93,6 +100,12 @@ def control_choices() -> list[Choice]:
         (name, translate(vocabulary.CONTROLS[name]), gettext("%(num)d min", num=ms // 60_000))
         for name, ms in CONTROLS_MS.items()
     ]
+
+
+def correspondence_choices() -> list[Choice]:
+    # Translators: this stands under a length of time, such as "3 days".
+    detail = gettext("a move")
+    return [(name, duration(ms // 1000), detail) for name, ms in CORRESPONDENCE_MS.items()]
 
 
 def shape_choices() -> list[Choice]:

@@ -47,7 +47,14 @@ def send() -> ResponseReturnValue:
 @needs_room_for_a_game()
 def accept(challenge_id: str) -> ResponseReturnValue:
     game_id = challenges.accept(challenge_id, signed_in_account().id, now())
-    return go_to(url_for("play.page", game_id=game_id))
+    return _stay() if forms.flag("stay") else go_to(url_for("play.page", game_id=game_id))
+
+
+@blueprint.post("/<challenge_id>/later")
+@login_required
+def later(challenge_id: str) -> ResponseReturnValue:
+    challenges.put_aside(challenge_id, signed_in_account().id, now())
+    return _stay()
 
 
 @blueprint.post("/<challenge_id>/decline")

@@ -7,6 +7,7 @@ from flask import Blueprint, flash, render_template, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
+from dotgames.matchmaking import challenges
 from dotgames.players import accounts, friends
 from dotgames.players.accounts import Account
 from dotgames.realtime import pubsub
@@ -53,7 +54,9 @@ def _events(watch: Watch) -> Iterator[str]:
 def _lists(query: str) -> dict[str, Any]:
     me = signed_in_account()
     found = [player for player in accounts.search(query) if player.id != me.id]
-    return {"contacts": friends.contacts(me.id, now().wall_ms), "query": query, "found": found}
+    now_ms = now().wall_ms
+    contacts, standing = friends.contacts(me.id, now_ms), challenges.standing(me.id, now_ms)
+    return {"contacts": contacts, "challenges": standing, "query": query, "found": found}
 
 
 @blueprint.post("/request")

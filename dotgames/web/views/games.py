@@ -2,13 +2,15 @@
 
 import re
 
-from flask import Blueprint, render_template
+from flask import Blueprint, flash, render_template, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 
 from dotgames.games import history
 from dotgames.messages import message
 from dotgames.refusals import Malformed, quoted
 from dotgames.web import forms
-from dotgames.web.context import now
+from dotgames.web.context import go_to, now
 from dotgames.web.duel.view import GameView
 from dotgames.web.identity import current_player
 
@@ -27,6 +29,14 @@ def page() -> str:
         older_than_ms=past.older_than_ms,
         is_first_page=before_ms is None,
     )
+
+
+@blueprint.get("/games/next")
+def next_to_move() -> ResponseReturnValue:
+    if game := history.next_to_move(current_player(), now()):
+        return go_to(url_for("play.page", game_id=game.id))
+    flash(gettext("Nobody is waiting for your move."))
+    return go_to(url_for(".page"))
 
 
 def _before_ms() -> int | None:

@@ -21,6 +21,7 @@ CHOICES = {  # the first of each is the default
     "coordinates": ("off", "on"),
     "symbols": ("on", "off"),
     "sound": ("off", "on"),
+    "confirm": ("on", "off"),
     "tutorial": ("offered", "declined", "finished"),
 }
 

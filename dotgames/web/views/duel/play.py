@@ -1,12 +1,14 @@
 """A game's page, and what its players post to it."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from dotgames.duel import hints
+from dotgames.duel.rules import Move
 from dotgames.games import actions, referee
 from dotgames.games.game import Game, Mode, Status
 from dotgames.games.referee import ExpectedBoard
@@ -19,6 +21,7 @@ from dotgames.web.duel.view import GameView, as_json
 from dotgames.web.i18n import translate
 from dotgames.web.identity import current_player
 from dotgames.web.rate_limits import limiter, needs_room_for_a_game
+from dotgames.web.views import preferences
 
 blueprint = Blueprint("play", __name__, url_prefix="/duel")
 
@@ -39,6 +42,9 @@ def page(game_id: str) -> ResponseReturnValue:
     game = _look_at(game_id)
     if game.mode is Mode.PASTED:
         return redirect(url_for("review.page", game_id=game.id), 303)
+    if game.is_correspondence and forms.field("propose"):
+        with suppress(Refusal):  # an old address, which shows the game as it stands
+            return _page(game, _trial(game, forms.field("propose"), _expected_board()))
     question = questions.recognise(forms.field("ask"))
     return _page(game, question=question, focus="typed" if question else forms.field("focus"))
 
@@ -54,6 +60,8 @@ def move(game_id: str) -> ResponseReturnValue:
     if question := typed and questions.recognise(typed):
         return _read_out(_look_at(game_id), question)
     dot, expected = typed or forms.field("move"), _expected_board()
+    if forms.flag("ask_first") and preferences.current()["confirm"] == "on":
+        return _ask_about(_look_at(game_id), dot, expected)
     try:
         game = actions.play(game_id, current_player(), dot, expected, now())
     except WrongMoment:
@@ -164,14 +172,33 @@ def _expected_board() -> ExpectedBoard:
     return ExpectedBoard(ply, forms.field("board"), is_garbled=ply is None and bool(text))
 
 
-def _page(game: Game, **extras: str | None) -> str:
+def _trial(game: Game, dot: str, expected: ExpectedBoard) -> Move:
+    """The move as it would be, or its refusal. Nothing is stored."""
+    side = referee.seat(game, current_player())
+    return referee.play(game, side, dot, expected, now()).position.history[-1]
+
+
+def _ask_about(game: Game, dot: str, expected: ExpectedBoard) -> ResponseReturnValue:
+    move = _trial(game, dot, expected)
+    if is_htmx():
+        return _update(game, move)
+    address = url_for("play.page", game_id=game.id, propose=move.dot.name, ply=expected.ply)
+    return redirect(address, 303)
+
+
+def _view(game: Game, proposal: Move | None) -> GameView:
     view = GameView.of(game, current_player(), now())
+    return replace(view, proposal=proposal) if proposal else view
+
+
+def _page(game: Game, proposal: Move | None = None, /, **extras: str | None) -> str:
+    view = _view(game, proposal)
     return render_template("duel/game.html", view=view, nickname=nicknames.for_field(), **extras)
 
 
-def _update(game: Game, **extras: str) -> str:
+def _update(game: Game, proposal: Move | None = None, /, **extras: str) -> str:
     """What every follower of the game gets, then what is for the sender alone."""
-    view = GameView.of(game, current_player(), now())
+    view = _view(game, proposal)
     return updates.whole_game(view) + render_template("duel/_reply.html", view=view, **extras)
 
 

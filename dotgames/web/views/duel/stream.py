@@ -15,7 +15,7 @@ from dotgames.refusals import NotYours, Unavailable, Unknown
 from dotgames.web import connection_limits, forms, sse
 from dotgames.web.context import now, timekeeper
 from dotgames.web.duel import updates
-from dotgames.web.duel.ticks import Metronome, TimeWarnings, until_overdue_s
+from dotgames.web.duel.ticks import Metronome, TimeWarnings, is_overdue, until_overdue_s
 from dotgames.web.duel.view import GameView
 from dotgames.web.i18n import translate
 from dotgames.web.identity import current_player
@@ -50,9 +50,9 @@ def _events(watch: Watch, game: Game, page_version: int) -> Iterator[str]:
     was_seated = player in game.players
     while True:
         moment = play_time.glance()
-        if game.offer_lapses_ms is not None and moment.wall_ms >= game.offer_lapses_ms:
+        if is_overdue(game, moment):
             with suppress(Unavailable, Unknown):
-                game = actions.get(game.id, moment)
+                game = actions.get(game.id, play_time.now())  # which first gives back any outage
         view, html = GameView.of(game, player, moment), ""
         if was_seated and not view.seats:
             raise Closed  # the seat has gone to an account, which a new stream's cookie will name
