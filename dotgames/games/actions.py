@@ -28,6 +28,7 @@ from dotgames.games.referee import ExpectedBoard
 from dotgames.games.terms import AgainstBot, DailyAttempt, Friendly, HotSeat, RatedInvite, Terms
 from dotgames.messages import message
 from dotgames.rating import Rating
+from dotgames.realtime import notifications
 from dotgames.refusals import Malformed, NotYours, WrongMoment
 
 MOST_OPEN_GAMES = 50
@@ -168,7 +169,10 @@ def play(
     tx: Transaction, game_id: str, player: str, dot: str, seen: ExpectedBoard, now: Moment
 ) -> Game:
     game = load(tx, game_id, now)
-    return save(tx, game, referee.play(game, referee.seat(game, player), dot, seen, now), now)
+    game = save(tx, game, referee.play(game, referee.seat(game, player), dot, seen, now), now)
+    if game.is_correspondence:  # every page counts the games that wait for its player
+        notifications.announce(tx, *map(str, game.players))
+    return game
 
 
 @transactional

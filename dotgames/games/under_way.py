@@ -20,7 +20,7 @@ _has_clock = _game.c.turn_began_ms.is_not(None)
 
 class Begun(NamedTuple):
     game_id: str
-    opponent: str | None  # None for a guest
+    opponent: str | None  # None for a guest, whose nickname proves nothing
     has_clock: bool
 
 
@@ -29,6 +29,8 @@ class UnderWay(NamedTuple):
     is_on_the_clock: bool
     is_in_a_rated_game: bool  # and so can't begin another
     is_expecting: bool  # an invite or an offer of a rematch is out
+    correspondence: int  # how many such games are running
+    moves_due: int  # and how many of those wait for this player
 
     def together_with(self, other: "UnderWay") -> "UnderWay":
         begun = {game.game_id: game for game in self.begun + other.begun}.values()
@@ -37,6 +39,8 @@ class UnderWay(NamedTuple):
             is_on_the_clock=self.is_on_the_clock or other.is_on_the_clock,
             is_in_a_rated_game=self.is_in_a_rated_game or other.is_in_a_rated_game,
             is_expecting=self.is_expecting or other.is_expecting,
+            correspondence=self.correspondence + other.correspondence,
+            moves_due=self.moves_due + other.moves_due,
         )
 
 
@@ -51,6 +55,7 @@ def of(tx: Transaction, player: str, now: Moment, apart_from: str | None) -> Und
     offers = [g for g in rematch_offers.made_by(tx, player) if referee.settle(g, now) is g]
     others = [game for game in games + offers if game.id != apart_from]
     playing = [game for game in games if game.status is Status.PLAYING]
+    by_post = [game for game in playing if game.is_correspondence]
     return UnderWay(
         begun=[
             Begun(game.id, game.names[game.seats_of(player)[0].other], game.clock is not None)
@@ -60,6 +65,8 @@ def of(tx: Transaction, player: str, now: Moment, apart_from: str | None) -> Und
         is_on_the_clock=any(game.clock for game in playing),
         is_in_a_rated_game=any(game.is_rated and game.clock for game in playing),
         is_expecting=any(game.status is not Status.PLAYING for game in others),
+        correspondence=len(by_post),
+        moves_due=sum(game.turn in game.seats_of(player) for game in by_post),
     )
 
 

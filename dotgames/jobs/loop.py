@@ -18,9 +18,9 @@ from dotgames.jobs import analysis, relay
 from dotgames.jobs.bot_moves import BotPlayer
 from dotgames.jobs.search_pool import Pool
 from dotgames.jobs.tasks import Tasks, attempt
-from dotgames.matchmaking import challenges, queue
+from dotgames.matchmaking import challenges, queue, seeking
 from dotgames.players import accounts, guesses, guests, reports
-from dotgames.realtime import presence, pubsub, uptime
+from dotgames.realtime import notifications, presence, pubsub, uptime
 from dotgames.realtime.play_time import Timekeeper
 from dotgames.study import puzzle_store, reviews
 
@@ -55,6 +55,7 @@ class Jobs:
             _Job(1, lambda: listings.lapse(self._time.now())),
             _Job(10, lambda: queue.drop_lapsed(self._time.now())),
             _Job(30, self._mark_present),
+            _Job(2, self._keep_places),
             _Job(presence.RECORD_EVERY_S, lambda: self._presence.run(self._time.wall_ms())),
             _Job(60, lambda: presence.prune(self._time.wall_ms())),
             _Job(0.4, self._start_reviews),
@@ -123,6 +124,12 @@ class Jobs:
         """Whoever has a stream open is online."""
         for batch in relay.in_batches(pubsub.current().versions("account")):
             accounts.mark_seen(batch, self._time.wall_ms())
+
+    def _keep_places(self) -> None:
+        """For whoever has a stream that would tell them of an opponent."""
+        for kind in notifications.VERSIONS:
+            for batch in relay.in_batches(pubsub.current().versions(kind)):
+                seeking.keep(list(batch), self._time.now())
 
     def _heartbeat(self) -> None:
         """Apart from the jobs: a slow one would pass for an outage, and stop every clock."""

@@ -1,6 +1,7 @@
 """The queue for ranked games."""
 
 import secrets
+from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from dotgames.games import between_people, lifecycle, ratings, rematch_offers
 from dotgames.games.terms import QUEUE_PATIENCE_MS, Ranked
 from dotgames.messages import message
 from dotgames.pairing import Place
+from dotgames.realtime import notifications
 from dotgames.refusals import WrongMoment
 
 LAPSE_MS = 30_000
@@ -55,6 +57,23 @@ def standing(tx: Transaction, account_id: str, now: Moment, is_present: bool = T
 
 
 @transactional
+def has_place(tx: Transaction, account_id: str, now: Moment) -> bool:
+    return bool(tx.run(sa.select(sa.exists().where(_places_of([account_id], now)))).scalar())
+
+
+@transactional
+def keep(tx: Transaction, players: Collection[str], now: Moment) -> None:
+    """These players are here, so their places stand for longer. A lapsed one stays so."""
+    is_due = _places_of(players, now) & (_engagement.c.seen_ms < now.wall_ms)
+    if tx.run(sa.select(sa.exists().where(is_due))).scalar():
+        tx.run(sa.update(_engagement).where(is_due).values(seen_ms=now.wall_ms))
+
+
+def _places_of(players: Collection[str], now: Moment) -> sa.ColumnElement[bool]:
+    return _engagement.c.account_id.in_(players) & _is_queued & _is_fresh(now)
+
+
+@transactional
 def waiting_counts(tx: Transaction, now: Moment) -> dict[str, int]:
     query = sa.select(_engagement.c.control, sa.func.count()).where(_is_queued, _is_fresh(now))
     return dict(tx.run(query.group_by(_engagement.c.control)).all())
@@ -67,6 +86,7 @@ def join(account_id: str, control: str, shape: str, now: Moment) -> None:
 
 @transactional
 def _take_place(tx: Transaction, account_id: str, control: str, shape: str, now: Moment) -> None:
+    notifications.announce(tx, account_id)
     ratings.leave_queue(account_id)
     rematch_offers.lapse_made_by(tx, account_id, now)
     rating = ratings.accounts(tx, [account_id])[account_id].rating
@@ -81,8 +101,10 @@ def _take_place(tx: Transaction, account_id: str, control: str, shape: str, now:
     raise LostRace
 
 
-def cancel(account_id: str, now: Moment) -> str | None:
+@transactional
+def cancel(tx: Transaction, account_id: str, now: Moment) -> str | None:
     """Give up the place. If it is too late, the id of the game that has begun."""
+    notifications.announce(tx, account_id)
     ratings.leave_queue(account_id)
     return standing(account_id, now).game_id
 

@@ -1,5 +1,5 @@
 // Short, quiet tones and vibrations. This file loads only for a player who has turned sound on.
-const TUNES = { move: [392], score: [523, 784], low: [880, 880], loop: [523, 659, 784], pop: [196] };
+const TUNES = { move: [392], score: [523, 784], low: [880, 880], loop: [523, 659, 784], pop: [196], call: [392, 523, 659, 784] };
 const SCALE = [262, 294, 330, 392, 440]; // pentatonic, so any run of links is in tune
 let audio;
 
@@ -29,6 +29,14 @@ let heard = lastMove()?.id;
 document.addEventListener("htmx:after:swap", () => {
   if (lastMove()?.id && lastMove().id !== heard) play(lastMove().querySelector(".flash") ? TUNES.score : TUNES.move);
   heard = lastMove()?.id;
+});
+
+// An opponent has turned up: in a game on another page, or at this page's invite.
+const calls = () => [...document.querySelectorAll("[data-alert], #controls")].map((element) => element.id);
+let called = calls();
+document.addEventListener("htmx:after:swap", () => {
+  if (calls().some((id) => !called.includes(id))) play(TUNES.call);
+  called = calls();
 });
 
 const noteOf = (step) => SCALE[step % SCALE.length] * 2 ** Math.floor(step / SCALE.length);

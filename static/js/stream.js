@@ -25,12 +25,23 @@ window.addEventListener("offline", () => showDown(true));
 window.addEventListener("online", reconnect);
 
 // A hidden tab keeps its stream only while it waits for an opponent, so that its title can say
-// "Your turn". Browsers allow few connections, so it opens no new one until it is shown.
-const restIfHidden = () => document.hidden && !document.querySelector("[data-awaiting]") && reconnect();
+// "Your turn". Browsers allow few connections, so it opens no new one until it is shown, unless a
+// place in the queue or the lobby depends on it.
+const isHiddenWithout = (reason) => document.hidden && !document.querySelector(reason);
+const restIfHidden = () => isHiddenWithout("[data-awaiting], [data-seeking]") && reconnect();
 stream.addEventListener("htmx:sse:after:message", restIfHidden);
 htmx.config.sse.pauseOnBackground = false;
 for (const name of ["htmx:before:request", "htmx:sse:before:connection"]) {
-  stream.addEventListener(name, (event) => document.hidden && event.preventDefault());
+  stream.addEventListener(name, (event) => isHiddenWithout("[data-seeking]") && event.preventDefault());
 }
 // A phone may have cut the stream meanwhile, without a word.
 document.addEventListener("visibilitychange", () => (document.hidden ? restIfHidden() : reconnect()));
+
+// A game that has begun elsewhere shows in the title, which the page's own updates may replace.
+let prefix = "";
+document.addEventListener("htmx:after:swap", () => {
+  const title = document.title.replace(prefix, "");
+  const alert = document.querySelector("[data-alert]")?.dataset.alert;
+  prefix = alert ? `${alert} · ` : "";
+  if (document.title !== prefix + title) document.title = prefix + title;
+});

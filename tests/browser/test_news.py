@@ -6,6 +6,7 @@ import secrets
 from playwright.sync_api import expect
 
 from tests.browser.duel_page import PHONE, STREAM, DuelPage, _post
+from tests.browser.test_sound import hears, with_sound
 from tests.support.axe import assert_accessible
 
 
@@ -47,3 +48,19 @@ def test_a_challenge_covers_nothing_of_a_clocked_game_and_asks_before_leaving_it
     bob.get_by_role("button", name="Leave and accept").click()
     expect(bob.locator("#news a")).to_have_attribute("href", path)
     assert DuelPage.shown_in(bob).path != path
+
+
+def test_a_listed_player_in_a_hidden_bot_game_is_called_by_card_title_and_sound(new_page):
+    page = with_sound(new_page(**PHONE))
+    invite = _post(page, "/duel", {"mode": "invite", "shape": "square", "listed": "yes"})
+    with page.expect_response(STREAM):
+        page.goto(_post(page, "/duel", {"mode": "bot", "shape": "triangle", "level": "beginner"}))
+    expect(page.get_by_role("link", name="Waiting for an opponent")).to_be_in_viewport(ratio=1)
+    page.locator(".scoreboard").click()  # browsers play nothing before a gesture
+    page.evaluate("""Object.defineProperty(document, "hidden", { value: true });
+        document.dispatchEvent(new Event("visibilitychange"))""")
+
+    _post(new_page(False), f"{invite}/join", {})
+    expect(page).to_have_title("Your game has begun! · Your turn · DotDuel")
+    hears(page, [392, 523, 659, 784])
+    expect(page.locator("#news a")).to_have_attribute("href", invite)

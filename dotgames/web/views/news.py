@@ -1,5 +1,6 @@
 """A player's challenges, requests and games that have begun, on every page and over its stream."""
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,15 +10,16 @@ from flask.typing import ResponseReturnValue
 
 from dotgames.games import under_way
 from dotgames.games.under_way import UnderWay
-from dotgames.matchmaking import challenges
+from dotgames.matchmaking import challenges, seeking
 from dotgames.matchmaking.challenges import Challenge, Inbox
+from dotgames.matchmaking.seeking import Seeking
 from dotgames.players import accounts
 from dotgames.players.accounts import Account
 from dotgames.realtime import pubsub
 from dotgames.realtime.pubsub import Closed, Topic, Watch
 from dotgames.refusals import Unavailable
 from dotgames.web import identity, sse
-from dotgames.web.context import timekeeper
+from dotgames.web.context import now, timekeeper
 
 blueprint = Blueprint("news", __name__)
 
@@ -27,6 +29,7 @@ class News(NamedTuple):
     sent: Challenge | None
     friend_requests: int
     games: UnderWay
+    seeking: Seeking | None
 
 
 @blueprint.get("/events")
@@ -51,16 +54,20 @@ def _events(watch: Watch) -> Iterator[str]:
 def inbox() -> News | None:
     """For the page's frame, which must still draw when the database is away.
 
-    A guest has none, and so needs no stream, unless a game of theirs has begun or is about to.
+    A guest has none, and so needs no stream, unless a game of theirs may call them back.
     """
     if g.get("database_is_away") or "guest" not in session:
         return None
     try:
         account = identity.current_account()
         news = _read(account, _game_in_address())
+        if news.seeking:  # a page without JavaScript has no stream to say that it is open
+            seeking.keep(_players(account), now())
     except Unavailable:
         return None
-    return news if account or news.games.begun or news.games.is_expecting else None
+    games = news.games
+    is_awaiting = games.begun or games.is_expecting or games.correspondence or news.seeking
+    return news if account or is_awaiting else None
 
 
 def update() -> str:
@@ -85,18 +92,26 @@ def _game_in_address() -> str | None:
     return (request.view_args or {}).get("game_id")
 
 
+def _players(account: Account | None) -> list[str]:
+    """The seats of the guest who signed in are this browser's too, until they are carried over."""
+    if account is None:
+        return [identity.guest()]
+    return list(filter(None, (account.id, identity.former_guest())))
+
+
 def _read(account: Account | None, shown_game: str | None) -> News:
-    now = timekeeper().glance()
-    games = under_way.of(account.id if account else identity.guest(), now, shown_game)
-    if account and (former := identity.former_guest()):  # whose seats are still this browser's
-        games = games.together_with(under_way.of(former, now, shown_game))
+    moment, players = timekeeper().glance(), _players(account)
+    games = functools.reduce(
+        UnderWay.together_with, (under_way.of(player, moment, shown_game) for player in players)
+    )
+    sought = next(filter(None, (seeking.of(player, moment) for player in players)), None)
     received, sent, requests = (
-        challenges.inbox(account.id, now.wall_ms) if account else Inbox([], None, 0)
+        challenges.inbox(account.id, moment.wall_ms) if account else Inbox([], None, 0)
     )
     if sent and sent.game_id:  # its own card leads to the game, unless the player is there
         games = games._replace(begun=[it for it in games.begun if it.game_id != sent.game_id])
         sent = None if sent.game_id == shown_game else sent
-    return News(received, sent, requests, games)
+    return News(received, sent, requests, games, sought)
 
 
 class Feed:

@@ -81,9 +81,9 @@ def cancel() -> ResponseReturnValue:
 @limiter.limit("240/minute")
 @login_required
 @needs_room_for_a_game()
-def play_a_bot_instead() -> ResponseReturnValue:
+def play_a_bot() -> ResponseReturnValue:
     account_id = signed_in_account().id
-    if game_id := queue.cancel(account_id, now()):
+    if not forms.flag("stay") and (game_id := queue.cancel(account_id, now())):
         return _too_late(game_id)
     return begin_against_bot(ladder.next_challenge(unlocks.beaten_by(account_id)))
 
