@@ -52,7 +52,8 @@ def test_a_challenge_covers_nothing_of_a_clocked_game_and_asks_before_leaving_it
 
 def test_a_listed_player_in_a_hidden_bot_game_is_called_by_card_title_and_sound(new_page):
     page = with_sound(new_page(**PHONE))
-    invite = _post(page, "/duel", {"mode": "invite", "shape": "square", "listed": "yes"})
+    terms = {"mode": "invite", "shape": "square", "clock": "blitz", "listed": "yes"}
+    invite = _post(page, "/duel", terms)
     with page.expect_response(STREAM):
         page.goto(_post(page, "/duel", {"mode": "bot", "shape": "triangle", "level": "beginner"}))
     expect(page.get_by_role("link", name="Waiting for an opponent")).to_be_in_viewport(ratio=1)
@@ -63,4 +64,4 @@ def test_a_listed_player_in_a_hidden_bot_game_is_called_by_card_title_and_sound(
     _post(new_page(False), f"{invite}/join", {})
     expect(page).to_have_title("Your game has begun! · Your turn · DotDuel")
     hears(page, [392, 523, 659, 784])
-    expect(page.locator("#news a")).to_have_attribute("href", invite)
+    expect(page.locator(f'#news a[href="{invite}"]')).to_be_in_viewport(ratio=1)
