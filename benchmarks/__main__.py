@@ -12,6 +12,7 @@ USUAL = (
     "move_cost",
     "spectators",
     "streams",
+    "lobby",
     "bot_load",
     "sign_ins",
     "waits",

@@ -18,7 +18,7 @@ from dotgames.jobs import analysis, relay
 from dotgames.jobs.bot_moves import BotPlayer
 from dotgames.jobs.search_pool import Pool
 from dotgames.jobs.tasks import Tasks, attempt
-from dotgames.matchmaking import challenges, queue, seeking
+from dotgames.matchmaking import challenges, open_games, queue, seeking
 from dotgames.players import accounts, guesses, guests, reports
 from dotgames.realtime import notifications, presence, pubsub, uptime
 from dotgames.realtime.play_time import Timekeeper
@@ -45,6 +45,7 @@ class Jobs:
         self._presence = presence.Recorder()
         self.pool = Pool(Path(app.instance_path, "cache"))
         self.bots = BotPlayer(app, self.pool, lambda: self._time.now())
+        self.lookout = open_games.Lookout()
         self._jobs = [
             _Job(0, lambda: timeouts.settle_deadlines(self._time.now())),
             _Job(0, self.bots.answer_due_games),
@@ -53,6 +54,7 @@ class Jobs:
             _Job(uptime.NOTE_EVERY_MS / 1000, lambda: uptime.note(self._time.wall_ms())),
             _Job(1, lambda: challenges.expire(self._time.now())),
             _Job(1, lambda: listings.lapse(self._time.now())),
+            _Job(0.2, lambda: self.lookout.look_if_followed(self._time.now())),
             _Job(10, lambda: queue.drop_lapsed(self._time.now())),
             _Job(30, self._mark_present),
             _Job(2, self._keep_places),

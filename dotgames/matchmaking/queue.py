@@ -79,6 +79,24 @@ def waiting_counts(tx: Transaction, now: Moment) -> dict[str, int]:
     return dict(tx.run(query.group_by(_engagement.c.control)).all())
 
 
+class Queued(NamedTuple):
+    player_id: str
+    name: str
+    control: str
+
+
+@transactional
+def everyone(tx: Transaction, now: Moment) -> tuple[Queued, ...]:
+    """Longest wait first."""
+    query = (
+        sa.select(_account.c.id, _account.c.name, _engagement.c.control)
+        .join_from(_engagement, _account, _account.c.id == _engagement.c.account_id)
+        .where(_is_queued, _is_fresh(now))
+        .order_by(_engagement.c.since_ms, _account.c.id)
+    )
+    return tuple(Queued(*row) for row in tx.run(query))
+
+
 def join(account_id: str, control: str, shape: str, now: Moment) -> None:
     standing(account_id, now)  # ends a game whose time has run out
     _take_place(account_id, control, shape, now)

@@ -35,6 +35,7 @@ _ABOUT = {
     "rating_changes": "What each rated game added to your rating, and the rating afterwards.",
     "daily_attempts": "day counts days from 1970 UTC, and number is the attempt on that day.",
     "ranked_play": "Your place in the ranked queue, or with game_id your running ranked game.",
+    "listings": "Your games in the lobby. A live one stays there only while you do.",
     "challenges": "Those that you sent or received lately. They are deleted soon after until_ms.",
     "friends": "Your friends, by name.",
     "requests_sent": "Players whom you have asked to be friends.",
@@ -63,7 +64,7 @@ def export(tx: Transaction, me: str, now: Moment) -> dict[str, Any]:
         return _rows(tx, table, columns, table.c.account_id == me)
 
     friendship, block, victory = tables.friendship, tables.block, tables.victory
-    action = tables.host_action
+    action, listing = tables.host_action, tables.listing
     # Even the time of a report could say who sent it.
     done_to_me = (action.c.player_id == me) & (action.c.kind != "close_report")
     presence = tables.presence
@@ -79,6 +80,7 @@ def export(tx: Transaction, me: str, now: Moment) -> dict[str, Any]:
         "rating_changes": own(tables.rating_change, "game_id number change rating"),
         "daily_attempts": own(tables.daily_attempt, "day number game_id score used_ms is_best"),
         "ranked_play": own(tables.engagement, "game_id control shape rating since_ms seen_ms"),
+        "listings": _rows(tx, listing, "game_id is_live until_ms", listing.c.player_id == me),
         "challenges": _challenges(tx, me),
         "friends": _friends(tx, me, friendship.c.is_accepted),
         "requests_sent": _friends(tx, me, pending & asked),

@@ -35,6 +35,7 @@ from dotgames.web.views import (
     home,
     ladder,
     learn,
+    lobby,
     metrics,
     news,
     passwords,
@@ -51,7 +52,7 @@ _ROUTES = (
     *(home, games, learn, preferences, chain, metrics),
     *(setup, ladder, play, stream, picture, review, daily),
     *(signin, google, passwords, credentials, account),
-    *(ranked, profiles, friends, challenges, news, reports),
+    *(lobby, ranked, profiles, friends, challenges, news, reports),
     admin,
 )
 

@@ -16,6 +16,7 @@ _FORMS_ARE_ON = {
     "credentials": "credentials.page",
     "daily": "daily.today",
     "friends": "friends.page",
+    "lobby": "lobby.page",
     "ranked": "ranked.page",
     "reports": "reports.form",
 }

@@ -15,6 +15,7 @@ GUEST_PAGES = (
     "/duel?mode=hotseat",
     "/duel?mode=invite",
     "/ladder",
+    "/lobby",
     "/games",
     "/review",
     "/chain",

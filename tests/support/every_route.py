@@ -38,6 +38,9 @@ FIELDS = {
     "GET /chain/end": "state={chain}",
     "POST /duel #hotseat": "mode=hotseat&shape=triangle&green_name=Pip&cream_name=Dot",
     "POST /duel #invite": "mode=invite&shape=square&clock=blitz&first=me",
+    "POST /duel #listed": "mode=invite&shape=square&clock=3d&listed=yes&rated=yes",
+    "POST /lobby/take": "game={listed}",
+    "POST /lobby/withdraw": "game={listed}",
     "POST /duel #bot": "mode=bot&shape=triangle&level=beginner",
     "POST /duel #locked": "mode=bot&shape=triangle&level=impossible",
     "POST /duel/{live}/move": f"move={MOVES[2]}&ply=2",
@@ -167,6 +170,7 @@ class Site:
         over.post(opponent, "rematch")
         paths = {"live": live.path, "over": over.path, "hotseat": owner.start()}
         paths["invite"] = owner.start(mode="invite")
+        paths["listed"] = owner.start(mode="invite", clock="1d", listed="yes")
         owner.play(paths["hotseat"], MOVES[:2])
         self.things |= {name: path.split("/")[2] for name, path in paths.items()}
         self.things["chain"] = chain_games.seal(self.app.config["SETTINGS"])

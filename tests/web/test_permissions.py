@@ -48,6 +48,13 @@ POST /duel #invite                      yes       yes      yes       yes
 POST /duel #bot                         yes       yes      yes       yes
 POST /duel #locked                      403       403      403       403
 
+POST /duel #listed                      403       yes      yes       yes
+GET /lobby                              yes       yes      yes       yes
+GET /lobby/events                       yes       yes      yes       yes
+POST /lobby/take                        yes       yes      yes       409
+POST /lobby/withdraw                    403       403      403       yes
+GET /duel/{listed}                      yes       yes      yes       yes
+
 POST /duel/{invite}/join                yes       yes      yes       409
 POST /duel/{invite}/resign              403       403      403       yes
 

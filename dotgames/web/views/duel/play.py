@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 
 from dotgames.duel import hints
 from dotgames.duel.rules import Move
-from dotgames.games import actions, referee
+from dotgames.games import actions, listings, referee
 from dotgames.games.game import Game, Mode, Status
 from dotgames.games.referee import ExpectedBoard
 from dotgames.refusals import Refusal, Unavailable, Unknown, WrongMoment
@@ -45,6 +45,10 @@ def page(game_id: str) -> ResponseReturnValue:
     if game.is_correspondence and forms.field("propose"):
         with suppress(Refusal):  # an old address, which shows the game as it stands
             return _page(game, _trial(game, forms.field("propose"), _expected_board()))
+    if game.status is Status.WAITING and game.is_public:
+        listings.keep([current_player()], now())
+        listings.lapse(now())  # so that the page never calls it listed when it isn't
+        game = _look_at(game_id)
     question = questions.recognise(forms.field("ask"))
     return _page(game, question=question, focus="typed" if question else forms.field("focus"))
 

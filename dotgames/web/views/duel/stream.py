@@ -7,8 +7,8 @@ from contextlib import ExitStack, closing, suppress
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from dotgames.games import actions, store
-from dotgames.games.game import Game
+from dotgames.games import actions, listings, store
+from dotgames.games.game import Game, Status
 from dotgames.realtime import pubsub
 from dotgames.realtime.pubsub import Closed, Topic, Watch
 from dotgames.refusals import NotYours, Unavailable, Unknown
@@ -24,6 +24,7 @@ from dotgames.web.views import news
 blueprint = Blueprint("stream", __name__, url_prefix="/duel")
 
 LONGEST_WAIT_S = 50  # a proxy usually gives up at 60
+_KEEP_LISTED_EVERY_S = 5
 
 
 @blueprint.get("/<game_id>/events")
@@ -89,6 +90,9 @@ def wait(game_id: str) -> ResponseReturnValue:
     with closing(watch), ExitStack() as ending, suppress(Closed):
         ending.callback(connection_limits.take(watch.close))
         while game.version <= seen and (left_s := give_up - time.monotonic()) > 0:
+            if game.status is Status.WAITING and game.is_public:
+                listings.keep([current_player()], now())
+                left_s = min(left_s, _KEEP_LISTED_EVERY_S)
             # A deleted game is read once more, for its refusal.
             game = watch.wait(left_s).get(watch.topics[0], game) or actions.get(game_id, now())
     if game.version <= seen:
