@@ -17,6 +17,7 @@ USUAL = (
     "sign_ins",
     "waits",
     "players",
+    "correspondence",
 )
 LONG = ("classroom", "scale", "throughput", "soak", "proxy", "crashes", "puzzles", "tournament")
 

@@ -44,6 +44,7 @@ FIELDS = {
     "POST /duel #bot": "mode=bot&shape=triangle&level=beginner",
     "POST /duel #locked": "mode=bot&shape=triangle&level=impossible",
     "POST /duel/{live}/move": f"move={MOVES[2]}&ply=2",
+    "POST /duel/{live}/move #asked": f"move={MOVES[2]}&ply=2&ask_first=1",
     "POST /duel/{live}/move #question": "typed=score",
     "POST /duel/{hotseat}/move": f"typed={MOVES[2]}&ply=2",
     "POST /duel/{attempt}/move #question": "typed=a",
