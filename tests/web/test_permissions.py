@@ -68,6 +68,7 @@ GET /duel/{live}/review                 409       409      409       409
 POST /duel/{live}/play-on               409       409      409       409
 POST /duel/{live}/join                  409       409      409       409
 POST /duel/{live}/move                  403       403      409       yes
+POST /duel/{live}/move #asked           403       403      409       yes
 POST /duel/{live}/move #question        yes       yes      yes       yes
 POST /duel/{live}/undo                  403       403      403       403
 POST /duel/{live}/hint                  403       403      403       403
