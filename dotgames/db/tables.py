@@ -69,7 +69,7 @@ game = Table(
     Column("perfect", Integer),
     Column("rematch_id", Id),
     Column("is_public", Boolean, nullable=False, server_default=false()),  # shown at /watch
-    Column("phrases", JsonText),  # [[side, phrase, when], ...]
+    Column("phrases", JsonText),  # [[side, phrase, when, version, is it withheld], ...]
     Column("created_ms", BigInteger, nullable=False),
     Column("updated_ms", BigInteger, nullable=False),
     Index(None, "green_id", "status", "created_ms"),

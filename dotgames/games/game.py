@@ -31,6 +31,14 @@ class Offer(NamedTuple):
     made_ms: int | None = None  # when a rematch was offered; the first release didn't note it
 
 
+class Phrase(NamedTuple):
+    side: Side
+    key: str  # of `phrases.TEXTS`
+    said_ms: int
+    version: int  # the game's, once this was said
+    is_withheld: bool  # by a block
+
+
 @dataclass(frozen=True)
 class Game:
     id: str
@@ -57,6 +65,7 @@ class Game:
     rating_changes: Pair[int] | None = None
     rematch_id: str | None = None
     is_public: bool = False  # from the queue or the lobby, and so shown to all
+    phrases: tuple[Phrase, ...] = ()
 
     @property
     def mode(self) -> Mode:

@@ -14,7 +14,7 @@ from dotgames.duel import rules
 from dotgames.duel.hints import Hint
 from dotgames.duel.ladder import Rung
 from dotgames.duel.rules import Side
-from dotgames.games.game import Game, Mode, Offer
+from dotgames.games.game import Game, Mode, Offer, Phrase
 from dotgames.games.terms import KINDS, Practice, RatedInvite, Terms
 from dotgames.messages import message
 from dotgames.rating import Rating
@@ -116,6 +116,7 @@ def _to_row(game: Game) -> dict[str, Any]:
         "rating_changes": game.rating_changes,
         "rematch_id": game.rematch_id,
         "is_public": game.is_public,
+        "phrases": game.phrases or None,
         "created_ms": game.created_ms,
         "updated_ms": game.updated_ms,
     }
@@ -147,6 +148,7 @@ def _from_row(row: sa.RowMapping) -> Game:
         rating_changes=row["rating_changes"] and tuple(row["rating_changes"]),
         rematch_id=row["rematch_id"],
         is_public=row["is_public"],
+        phrases=tuple(Phrase(Side(side), *rest) for side, *rest in row["phrases"] or ()),
     )
 
 

@@ -16,7 +16,7 @@ _account, _game, _challenge = tables.account, tables.game, tables.challenge
 
 _ABOUT = {
     "times": "Keys that end in _ms are milliseconds: a date if counted from 1970 UTC (created_ms, "
-    "updated_ms, due_ms, seen_ms, since_ms, until_ms), and otherwise a length of time.",
+    "updated_ms, due_ms, said_ms, seen_ms, since_ms, until_ms), and otherwise a length of time.",
     "account": "issuer and subject are who vouches for you, and their number for you. "
     "colour_balance is your ranked games as green, less those as cream. withheld_names were "
     "taken away by the site's host, and renamed_from is the one that you have yet to be told of. "
@@ -31,7 +31,8 @@ _ABOUT = {
     "on the board at the start. review is the computer's verdict on each position, if asked for; "
     "one that would give today's puzzle away is null until tomorrow. "
     "due_ms is when the next move of a correspondence game is too late. "
-    "A nickname is what a guest called themselves in that game.",
+    "A nickname is what a guest called themselves in that game. "
+    "your_phrases are the fixed phrases that you sent in it.",
     "rating_changes": "What each rated game added to your rating, and the rating afterwards.",
     "daily_attempts": "day counts days from 1970 UTC, and number is the attempt on that day.",
     "ranked_play": "Your place in the ranked queue, or with game_id your running ranked game.",
@@ -127,6 +128,11 @@ def _own_part(row: sa.RowMapping, me: str) -> dict[str, Any]:
     return {
         "your_side": sides[0].colour if len(sides) == 1 else "both",
         "your_result": result,
+        "your_phrases": [
+            {"phrase": key, "said_ms": said_ms}
+            for side, key, said_ms, *_ in row["phrases"] or ()
+            if side in sides
+        ],
         "winning_side": None if winner is None else winner.colour,
         "ratings_before": row["ratings"] and [points for points, _ in row["ratings"]],
     }

@@ -1,13 +1,16 @@
 """The leaderboard and profiles. No query here grows with the number of players."""
 
 import itertools
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from dotgames.clock import CONTROLS_MS, CORRESPONDENCE_MS
 from dotgames.db import tables
 from dotgames.db.transactions import Transaction, transactional
-from dotgames.games import store
+from dotgames.duel.board import SHAPES
+from dotgames.games import public, store
 from dotgames.games.game import Game, Status
 from dotgames.games.terms import MODES_BETWEEN_PEOPLE
 from dotgames.messages import message
@@ -36,12 +39,21 @@ class Leaderboard(NamedTuple):
     pages: int
 
 
+class Results(NamedTuple):
+    """Wins, draws and losses against people. A board or clock with none is left out."""
+
+    by_shape: dict[str, tuple[int, int, int]]
+    by_control: dict[str | None, tuple[int, int, int]]
+
+
 class Profile(NamedTuple):
     rank: int | None
     ratings: list[int]  # oldest first
     games: list[Game]
     has_older: bool
     against: tuple[int, int, int] | None  # the viewer's wins, draws and losses
+    results: Results
+    playing: Game | None  # a public game, if the viewer may be shown one
 
 
 @transactional
@@ -84,6 +96,8 @@ def profile(
         games=games[:GAMES_ON_A_PAGE],
         has_older=len(games) > GAMES_ON_A_PAGE,
         against=_record(tx, viewer, account.id) if viewer and viewer != account.id else None,
+        results=_results(tx, account.id),
+        playing=public.played_by(account.id, viewer),
     )
 
 
@@ -109,6 +123,23 @@ def _past_games(tx: Transaction, player: str, before_ms: int | None) -> list[Gam
         for game in store.select(tx, query.where(seat == player))
     ]
     return sorted(games, key=lambda game: -game.created_ms)
+
+
+def _results(tx: Transaction, player: str) -> Results:
+    counts: defaultdict[str | None, Counter[str]] = defaultdict(Counter)  # by shape, and by control
+    kinds = (_game.c.shape, _game.c.control, _game.c.winner)
+    for side, seat in enumerate((_game.c.green_id, _game.c.cream_id)):
+        query = sa.select(*kinds, sa.func.count()).where(seat == player, *_finished_with_people())
+        for shape, control, winner, games in tx.run(query.group_by(*kinds)):
+            result = "drawn" if winner is None else "won" if winner == side else "lost"
+            counts[shape][result] += games
+            counts[control][result] += games
+    rows = {key: (count["won"], count["drawn"], count["lost"]) for key, count in counts.items()}
+    controls = (*CONTROLS_MS, *CORRESPONDENCE_MS, None)
+    return Results(
+        {shape: rows[shape] for shape in SHAPES if shape in rows},
+        {control: rows[control] for control in controls if control in rows},
+    )
 
 
 def _record(tx: Transaction, viewer: str, other: str) -> tuple[int, int, int]:

@@ -45,14 +45,15 @@ from dotgames.web.views import (
     reports,
     review,
     signin,
+    watch,
 )
-from dotgames.web.views.duel import picture, play, setup, stream
+from dotgames.web.views.duel import picture, play, say, setup, stream
 
 _ROUTES = (
     *(home, games, learn, preferences, chain, metrics),
-    *(setup, ladder, play, stream, picture, review, daily),
+    *(setup, ladder, play, say, stream, picture, review, daily),
     *(signin, google, passwords, credentials, account),
-    *(lobby, ranked, profiles, friends, challenges, news, reports),
+    *(lobby, ranked, profiles, friends, challenges, news, reports, watch),
     admin,
 )
 

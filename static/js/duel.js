@@ -5,7 +5,7 @@ document.addEventListener("htmx:before:swap", (event) => {
   const { tasks } = event.detail;
   const incoming = tasks[0]?.fragment.querySelector("[data-version], [data-as-of]")?.dataset;
   if (Number(incoming?.version ?? incoming?.asOf) < Number(document.getElementById("game").dataset.version)) {
-    const isTimeless = (task) => task.target?.matches("#notice, #readout, #time-warning");
+    const isTimeless = (task) => task.target?.matches("#notice, #readout, #time-warning, #talk, #said, #watchers");
     tasks.splice(0, tasks.length, ...tasks.filter(isTimeless));
   }
 });
@@ -31,6 +31,9 @@ document.addEventListener("htmx:before:swap", () => {
 document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   if (ctx.request.body?.has?.("ask_first")) document.getElementById("send-move")?.focus();
 });
+
+// A phrase has been chosen, so give the board back.
+document.addEventListener("submit", ({ target }) => target.id === "say-form" && target.closest("[popover]").hidePopover(), true);
 
 // T opens the move field. Only from the board, so it can't be set off from anywhere else.
 document.getElementById("game").addEventListener("keydown", (event) => {

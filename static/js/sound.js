@@ -24,7 +24,7 @@ function play(tune) {
 }
 
 // Every DotDuel board names its last move, in a game, a lesson or a review.
-const lastMove = () => document.querySelector(".moment");
+const lastMove = () => document.querySelector(".moment:not(.small-board *)");
 let heard = lastMove()?.id;
 document.addEventListener("htmx:after:swap", () => {
   if (lastMove()?.id && lastMove().id !== heard) play(lastMove().querySelector(".flash") ? TUNES.score : TUNES.move);

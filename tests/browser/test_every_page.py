@@ -22,6 +22,7 @@ GUEST_PAGES = (
     "/daily",
     "/daily/leaderboard",
     "/leaderboard",
+    "/watch",
     "/learn",
     "/learn/chain",
     "/learn/strategy",

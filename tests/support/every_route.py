@@ -48,6 +48,8 @@ FIELDS = {
     "POST /duel/{live}/move #question": "typed=score",
     "POST /duel/{hotseat}/move": f"typed={MOVES[2]}&ply=2",
     "POST /duel/{attempt}/move #question": "typed=a",
+    "POST /duel/{live}/say": "phrase=good-luck",
+    "GET /watch/events": "games={live}",
     "POST /duel/{live}/draw #decline": "decline=1",
     "POST /duel/{over}/rematch #decline": "decline=1",
     "POST /duel/{over}/play-on": "ply=1&level=beginner",

@@ -74,6 +74,7 @@ POST /duel/{live}/undo                  403       403      403       403
 POST /duel/{live}/hint                  403       403      403       403
 POST /duel/{live}/draw                  403       403      409       yes
 POST /duel/{live}/draw #decline         403       403      yes       yes
+POST /duel/{live}/say                   403       403      yes       yes
 POST /duel/{live}/resign                403       403      yes       yes
 
 POST /duel/{hotseat}/move               403       403      403       yes
@@ -137,6 +138,8 @@ POST /account/rename/dismiss            sign-in   yes      yes       yes
 POST /account/delete                    sign-in   422      422       yes
 
 GET /leaderboard                        yes       yes      yes       yes
+GET /watch                              yes       yes      yes       yes
+GET /watch/events                       yes       yes      yes       yes
 GET /players/Ann                        yes       yes      yes       yes
 GET /players/Ann.json                   yes       yes      yes       yes
 GET /ranked                             sign-in   yes      yes       yes

@@ -5,17 +5,19 @@ from flask import Flask
 from dotgames.duel import hints
 from dotgames.duel.board import BOARDS
 from dotgames.duel.rules import SIDES
+from dotgames.games import phrases
 from dotgames.games.game import BOT
 from dotgames.games.terms import OnPuzzle
 from dotgames.study import pictures
 from dotgames.web import addresses, context, qr
-from dotgames.web.duel import drawing, geometry, words
+from dotgames.web.duel import drawing, geometry, talk, words
 
 
 def install(app: Flask) -> None:
     app.jinja_env.globals.update(
         BOARDS=BOARDS,
         BOT=BOT,
+        PHRASES=phrases.TEXTS,
         SIDES=SIDES,
         drawing=drawing,
         geometry=geometry,
@@ -23,6 +25,8 @@ def install(app: Flask) -> None:
         explain_hint=hints.explain,
         is_at_host=context.is_at_host,
         qr_code=qr.svg,
+        talk_in=lambda view: talk.of(view, context.timekeeper().glance()),
+        fresh_phrase=lambda view: talk.fresh(view, context.timekeeper().glance()),
         has_picture=lambda game: pictures.may_show(game, context.now()),
     )
     app.jinja_env.tests["puzzle"] = lambda terms: isinstance(terms, OnPuzzle)

@@ -30,6 +30,10 @@ def clocks(view: GameView) -> str:
     return "".join(_clock(display, version, language) for display in view.clocks)
 
 
+def watchers(count: int) -> str:
+    return _watchers(count, catalogue())
+
+
 # The unused arguments are all that the templates read from the request.
 @functools.lru_cache(maxsize=64)
 def _whole_game(view: GameView, _language: NullTranslations, _for_forms: object) -> str:
@@ -39,6 +43,11 @@ def _whole_game(view: GameView, _language: NullTranslations, _for_forms: object)
 @functools.lru_cache(maxsize=8192)  # without it, ticks fail the `streams` benchmark
 def _clock(display: ClockDisplay, version: int, _language: NullTranslations) -> str:
     return render_template("duel/_tick.html", display=display, version=version)
+
+
+@functools.lru_cache(maxsize=256)
+def _watchers(count: int, _language: NullTranslations) -> str:
+    return render_template("duel/_watchers_update.html", count=count)
 
 
 @functools.lru_cache(maxsize=2048)

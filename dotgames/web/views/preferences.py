@@ -22,6 +22,7 @@ CHOICES = {  # the first of each is the default
     "symbols": ("on", "off"),
     "sound": ("off", "on"),
     "confirm": ("on", "off"),
+    "phrases": ("on", "off"),
     "tutorial": ("offered", "declined", "finished"),
 }
 

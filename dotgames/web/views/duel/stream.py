@@ -3,18 +3,19 @@
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
+from typing import Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from dotgames.games import actions, listings, store
+from dotgames.games import actions, listings, phrases, store
 from dotgames.games.game import Game, Status
-from dotgames.realtime import pubsub
+from dotgames.realtime import presence, pubsub
 from dotgames.realtime.pubsub import Closed, Topic, Watch
 from dotgames.refusals import NotYours, Unavailable, Unknown
 from dotgames.web import connection_limits, forms, sse
 from dotgames.web.context import now, timekeeper
-from dotgames.web.duel import updates
+from dotgames.web.duel import talk, updates
 from dotgames.web.duel.ticks import Metronome, TimeWarnings, is_overdue, until_overdue_s
 from dotgames.web.duel.view import GameView
 from dotgames.web.i18n import translate
@@ -30,7 +31,7 @@ _KEEP_LISTED_EVERY_S = 5
 @blueprint.get("/<game_id>/events")
 def follow(game_id: str) -> ResponseReturnValue:
     try:
-        watch, game = _watch(game_id, *news.topics())
+        watch, game = _watch(game_id, Topic("watchers", game_id), *news.topics())
     except (Unknown, NotYours) as refusal:
         if request.headers.get("HX-Source") != "div#stream":
             raise
@@ -40,14 +41,26 @@ def follow(game_id: str) -> ResponseReturnValue:
     return sse.stream(watch, _events(watch, game, forms.whole_number("version") or game.version))
 
 
+@blueprint.app_template_global()
+def count_watching(game: Game) -> int:
+    """The game matters more than its audience, so it is still shown if they can't be counted."""
+    try:
+        return presence.count_watching(game, timekeeper().wall_ms())
+    except Unavailable:
+        return 0
+
+
 def _events(watch: Watch, game: Game, page_version: int) -> Iterator[str]:
     """The whole game at first and after each change. Between changes, only the clocks."""
     player, play_time = current_player(), timekeeper()
-    game_topic, *news_topics = watch.topics
+    game_topic, watchers_topic, *news_topics = watch.topics
     metronome, warnings, news_feed = Metronome(), TimeWarnings(), news.Feed()
-    changes, shown_version, was_bot_late = dict.fromkeys(watch.topics, game), 0, False
+    changes: dict[Topic, Any] = dict.fromkeys(watch.topics, game)
+    shown_version, was_bot_late = 0, False
     # Only a page from before the rematch is sent on, so the old game can still be opened.
     knows_of_rematch = bool(game.rematch_id) and page_version >= game.version
+    talk_feed, shown_watchers = talk.Feed(page_version), -1
+    changes[watchers_topic] = count_watching(game)
     was_seated = player in game.players
     while True:
         moment = play_time.glance()
@@ -57,21 +70,27 @@ def _events(watch: Watch, game: Game, page_version: int) -> Iterator[str]:
         view, html = GameView.of(game, player, moment), ""
         if was_seated and not view.seats:
             raise Closed  # the seat has gone to an account, which a new stream's cookie will name
-        if game.version > shown_version or view.is_bot_late != was_bot_late:
+        has_changed = not shown_version or phrases.changes_since(game, shown_version) > 0
+        if has_changed or view.is_bot_late != was_bot_late:
             html += updates.whole_game(view)
             if not view.seats and not shown_version:
                 html += render_template("duel/_watcher_token_update.html")
             if game.rematch_id and view.seats and not knows_of_rematch:
                 html += render_template("duel/_to_rematch.html", game=game)
-            shown_version, was_bot_late = game.version, view.is_bot_late
+            was_bot_late = view.is_bot_late
         elif view.is_ticking and not changes:
             html += updates.clocks(view)
+        html += talk_feed.latest(view, moment)
+        if (watchers := changes.get(watchers_topic, shown_watchers)) != shown_watchers:
+            html += updates.watchers(watchers)
+            shown_watchers = watchers
         if warning := warnings.due(view):
             html += render_template("duel/_time_warning.html", **warning)
         if any(topic in changes for topic in news_topics):
             html += news_feed.latest()
-        if html or not changes:
+        if html or not changes or game.version > shown_version:  # even a phrase that goes unheard
             yield html
+        shown_version = game.version
 
         pause_s = metronome.pause_s(game, moment, has_ticked=not changes)
         changes = watch.wait(min(pause_s, until_overdue_s(game, moment), sse.HEARTBEAT_S))
@@ -83,19 +102,26 @@ def _events(watch: Watch, game: Game, page_version: int) -> Iterator[str]:
 
 @blueprint.get("/<game_id>/wait")
 def wait(game_id: str) -> ResponseReturnValue:
-    """303 once the game is past `version`. A 204 leaves the reader's page, and place, alone."""
+    """303 once the game is past `version`, unless only by phrases that the reader won't get.
+
+    A 204 leaves the reader's page, and place, alone.
+    """
     watch, game = _watch(game_id)
     seen = forms.whole_number("version") or game.version
     give_up = time.monotonic() + LONGEST_WAIT_S
+
+    def has_news() -> bool:
+        return talk.is_news_since(GameView.of(game, current_player(), timekeeper().glance()), seen)
+
     with closing(watch), ExitStack() as ending, suppress(Closed):
         ending.callback(connection_limits.take(watch.close))
-        while game.version <= seen and (left_s := give_up - time.monotonic()) > 0:
+        while not has_news() and (left_s := give_up - time.monotonic()) > 0:
             if game.status is Status.WAITING and game.is_public:
                 listings.keep([current_player()], now())
                 left_s = min(left_s, _KEEP_LISTED_EVERY_S)
             # A deleted game is read once more, for its refusal.
             game = watch.wait(left_s).get(watch.topics[0], game) or actions.get(game_id, now())
-    if game.version <= seen:
+    if not has_news():
         return "", 204
     goes_on = game.rematch_id and game.seats_of(current_player())
     return redirect(url_for("play.page", game_id=game.rematch_id if goes_on else game.id), 303)
