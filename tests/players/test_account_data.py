@@ -18,6 +18,7 @@ EXPORTED_AS = {
     "password": "password",
     "login": "sign_ins",
     "presence": "open_pages",
+    "listing": "listings",
     "victory": "bots_beaten",
     "game": "games",
     "analysis": "games",

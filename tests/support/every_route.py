@@ -173,7 +173,7 @@ class Site:
         over.post(opponent, "rematch")
         paths = {"live": live.path, "over": over.path, "hotseat": owner.start()}
         paths["invite"] = owner.start(mode="invite")
-        paths["listed"] = owner.start(mode="invite", clock="1d", listed="yes")
+        paths["listed"] = owner.start(mode="invite", clock="blitz", listed="yes")
         owner.play(paths["hotseat"], MOVES[:2])
         self.things |= {name: path.split("/")[2] for name, path in paths.items()}
         self.things["chain"] = chain_games.seal(self.app.config["SETTINGS"])
