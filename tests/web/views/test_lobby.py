@@ -5,8 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from dotgames.clock import DAY_MS
+from dotgames.games import actions
 from dotgames.web import sse
+from dotgames.web.context import now
 from dotgames.web.views import lobby
+from dotgames.web.views.duel import stream
 from tests.support.markup import parse
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("fake_time")]
@@ -104,6 +107,20 @@ def test_a_live_listing_lasts_while_its_maker_is_here(visitor, fake_time):
     assert linked(other) == [slow]
     fake_time.pass_days(100_000)
     assert linked(other) == []
+
+
+def test_only_a_game_that_is_taken_while_listed_is_public(app, visitor, fake_time, monkeypatch):
+    monkeypatch.setattr(stream, "LONGEST_WAIT_S", 0.05)
+    waiting = visitor()
+    kept, lapsed = offer(waiting), offer(visitor())
+    fake_time.step_wall(20_000)
+    assert waiting.get(f"{kept}/wait").status_code == 204
+    fake_time.step_wall(20_000)
+    for path in (kept, lapsed):
+        assert visitor().post(f"{path}/join").status_code == 303
+    with app.app_context():
+        assert actions.get(id_of(kept), now()).is_public
+        assert not actions.get(id_of(lapsed), now()).is_public
 
 
 def test_a_live_game_withdraws_both_players_live_listings(visitor):
