@@ -68,9 +68,7 @@ class Jobs:
             _Job(60, lambda: guesses.prune(self._time.wall_ms())),
         ]
         with app.app_context():
-            self._is_on_sqlite = transactions.is_sqlite()
-        if self._is_on_sqlite:
-            self._jobs.append(_Job(0, relay.Poller().catch_up))
+            self._poller = relay.Poller() if transactions.is_sqlite() else None
 
     @property
     def _time(self) -> Timekeeper:
@@ -86,8 +84,7 @@ class Jobs:
         if self._starting.acquire(blocking=False):
             self._chores.start("compile", lambda: self.pool.run(search.warm_up, chore=True))
             self._jobs.append(_Job(1, lambda: self._chores.start("puzzle", self.make_a_puzzle)))
-            if not self._is_on_sqlite:
-                self._jobs.append(_Job(1, lambda: self._chores.start("listen", self._listen)))
+            self._jobs.append(_Job(1, lambda: self._chores.start("listen", self._listen)))
             threading.Thread(target=self._heartbeat, name="heartbeat", daemon=True).start()
             threading.Thread(target=self._loop, name="jobs", daemon=True).start()
 
@@ -101,6 +98,8 @@ class Jobs:
             self._time.beat()
             for job in self._jobs:
                 job.run()
+            if self._poller:
+                self._poller.catch_up()
         for tasks in (self.bots.tasks, self._chores):
             tasks.join()
 
@@ -111,7 +110,7 @@ class Jobs:
             puzzle_store.add(self.pool.run(puzzles.generate, day, secret, chore=True))
 
     def _listen(self) -> None:
-        relay.listen(self._stopping)
+        (self._poller.run if self._poller else relay.listen)(self._stopping)
 
     def _start_reviews(self) -> None:
         if reviews.waiting(self._time.now()):

@@ -1,6 +1,8 @@
 """Brings this process's watchers the changes that other processes made."""
 
+import math
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -10,6 +12,7 @@ import sqlalchemy as sa
 from dotgames.db import tables
 from dotgames.db.transactions import CHANNEL, Transaction, db, transactional
 from dotgames.games import store
+from dotgames.jobs.tasks import attempt
 from dotgames.realtime import notifications, pubsub
 from dotgames.refusals import Unavailable, Unknown
 
@@ -17,6 +20,7 @@ _VERSIONS = {"game": tables.game.c.version, **notifications.VERSIONS}
 _BATCH = 500
 _PING_EVERY_S = 2
 _RETRY_S = 0.5
+_BUSY_PAUSE_S, _QUIET_PAUSE_S, _BUSY_FOR_S = 0.01, 0.1, 5
 
 
 def in_batches(versions: dict[str, int]) -> Iterator[dict[str, int]]:
@@ -29,11 +33,21 @@ class Poller:
 
     def __init__(self) -> None:
         self._seen: tuple[int, int] | None = None
+        self._last_change = -math.inf
+
+    def run(self, stopping: threading.Event) -> None:
+        """Often while another process is writing, but never for more than a share of the time."""
+        while not stopping.is_set():
+            began = time.monotonic()
+            has_worked = attempt(self.catch_up)
+            spent_s = min(time.monotonic() - began, _QUIET_PAUSE_S)
+            is_busy = has_worked and began - self._last_change < _BUSY_FOR_S
+            stopping.wait(max(_BUSY_PAUSE_S, 4 * spent_s) if is_busy else _QUIET_PAUSE_S)
 
     def catch_up(self) -> None:
         if (data_version := _data_version()) != self._seen:
             _compare_everything()
-            self._seen = data_version
+            self._seen, self._last_change = data_version, time.monotonic()
 
 
 def listen(stopping: threading.Event) -> None:
