@@ -21,11 +21,21 @@ document.addEventListener("keydown", (event) => {
   if (event.repeat && event.key === "Enter" && !event.target.matches("textarea")) event.preventDefault();
 });
 
+function markSent(form) {
+  form.classList.add("sent");
+  setTimeout(() => form.classList.remove("sent"), htmx.config.defaultTimeout); // the player may have pressed Stop
+}
+
 // A plain form is sent once, however slow the answer. htmx's forms have `hx-sync` for this.
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (event.defaultPrevented || form.method !== "post") return;
   if (form.classList.contains("sent")) return event.preventDefault();
-  form.classList.add("sent");
-  setTimeout(() => form.classList.remove("sent"), htmx.config.defaultTimeout); // the player may have pressed Stop
+  markSent(form);
 });
+
+// But `hx-sync` lets go at the answer, while the page that it leads to is still on its way.
+document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
+  if (ctx.hx.redirect && ctx.sourceElement.matches("form")) markSent(ctx.sourceElement);
+});
+document.addEventListener("htmx:before:request", (event) => event.target.matches?.(".sent") && event.preventDefault());

@@ -30,3 +30,19 @@ def test_rows_come_and_go_without_moving_a_button_or_the_focus(new_page):
 
     staying.click()
     viewer.wait_for_url(f"**/duel/{second}")
+
+
+def test_a_second_press_while_the_next_page_loads_offers_no_second_game(new_page):
+    page = new_page()
+    page.goto("/lobby")
+    page.route("**/duel/*", lambda route: route.fulfill(status=204))  # so this page stays
+    button, posts = page.get_by_role("button", name="Offer it"), []
+    page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
+    with page.expect_response("**/duel/*"):
+        button.press("Enter")
+    button.press("Enter")
+    expect(page.locator("#open-games li.own")).to_have_count(1)
+    page.reload()
+    assert len(posts) == 1
+    page.get_by_role("button", name="Withdraw").click()
+    expect(page.locator("#open-games li")).to_have_count(0)
