@@ -10,7 +10,15 @@ document.addEventListener("htmx:before:swap", (event) => {
   }
 });
 
-// But a new stream's first board always stands, as the server may have been restored from a backup.
+// A stream that reconnects sends the game again. If nothing has changed, a chosen move stays chosen.
+document.addEventListener("htmx:before:swap", ({ detail: { ctx, tasks } }) => {
+  const version = tasks[0]?.fragment.querySelector("[data-version]")?.dataset.version;
+  if (ctx.sourceElement.id !== "stream" || !document.querySelector(`#turn-${version} #proposal`)) return;
+  document.getElementById("game").dataset.version = version;
+  tasks.splice(0, tasks.length, ...tasks.filter((task) => !task.target?.matches("#game, #panel, #announcer")));
+});
+
+// A new stream's first board is never too old, as the server may have been restored from a backup.
 document.addEventListener("htmx:sse:after:connection", () => (document.getElementById("game").dataset.version = 0));
 
 // Clear the move field once it has been understood; otherwise leave it ready to be typed over.

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.duel_page import DuelPage
+from tests.browser.duel_page import DuelPage, _post
 from tests.support.axe import assert_accessible
 
 
@@ -24,3 +24,21 @@ def test_a_move_is_confirmed_by_keyboard_and_without_javascript(new_page):
     cream.page.keyboard.press("Enter")
     expect(green.headline).to_have_text("Your turn")
     assert green.stored()["moves"] == ["c3", "a1"]
+
+
+def test_a_chosen_move_outlasts_a_reconnection_but_not_a_change(new_page):
+    green, cream = DuelPage.pair(new_page(), new_page(), clock="3d")
+    for view, dot, ply in ((green, "b2", "0"), (cream, "c3", "1")):
+        _post(view.page, f"{view.path}/move", {"move": dot, "ply": ply})
+    green.wait_for_ply(2)
+    send, watchers = green.page.locator("#send-move"), green.page.locator("#watchers")
+    green.dot("a1").click()
+    expect(send).to_be_focused()
+    watchers.evaluate("it => { it.textContent = 'stale'; dispatchEvent(new Event('online')) }")
+    expect(watchers).not_to_have_text("stale")  # the new stream has spoken
+    expect(send).to_be_focused()
+    expect(green.dot("a1")).to_have_attribute("aria-current", "true")
+
+    _post(cream.page, f"{cream.path}/draw", {})  # sending the move would decline it unseen
+    expect(green.advice).to_contain_text("draw")
+    expect(send).to_have_count(0)
