@@ -45,6 +45,8 @@ FIELDS = {
     "POST /duel #locked": "mode=bot&shape=triangle&level=impossible",
     "POST /duel/{live}/move": f"move={MOVES[2]}&ply=2",
     "POST /duel/{live}/move #asked": f"move={MOVES[2]}&ply=2&ask_first=1",
+    "POST /duel/{slow}/move #asked": f"move={MOVES[2]}&ply=2&ask_first=1",
+    "GET /duel/{slow} #asked": f"propose={MOVES[2]}&ply=2",
     "POST /duel/{live}/move #question": "typed=score",
     "POST /duel/{hotseat}/move": f"typed={MOVES[2]}&ply=2",
     "POST /duel/{attempt}/move #question": "typed=a",
@@ -174,6 +176,8 @@ class Site:
         paths = {"live": live.path, "over": over.path, "hotseat": owner.start()}
         paths["invite"] = owner.start(mode="invite")
         paths["listed"] = owner.start(mode="invite", clock="blitz", listed="yes")
+        paths["slow"] = Match(owner, opponent, "3d", 2).path
+        paths["slow_listed"] = owner.start(mode="invite", clock="1d", listed="yes")
         owner.play(paths["hotseat"], MOVES[:2])
         self.things |= {name: path.split("/")[2] for name, path in paths.items()}
         self.things["chain"] = chain_games.seal(self.app.config["SETTINGS"])

@@ -58,6 +58,10 @@ GET /duel/{listed}                      yes       yes      yes       yes
 POST /duel/{invite}/join                yes       yes      yes       409
 POST /duel/{invite}/resign              403       403      403       yes
 
+GET /duel/{slow_listed}                 yes       yes      yes       yes
+GET /duel/{slow}                        yes       yes      yes       yes
+GET /duel/{slow} #asked                 yes       yes      yes       yes
+POST /duel/{slow}/move #asked           403       403      409       yes
 GET /duel/{live}                        yes       yes      yes       yes
 GET /duel/{live}.json                   yes       yes      yes       yes
 GET /duel/{live}.png                    409       409      409       409

@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from gettext import NullTranslations
-from typing import Literal
 
 from babel import dates, units
 from flask_babel import get_locale, gettext, ngettext, pgettext
@@ -71,15 +70,38 @@ def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
 
 
-def duration(seconds: int, length: Literal["long", "narrow"] = "long") -> str:
+def duration(seconds: int) -> str:
     """Such as "2 days 5 hours". Babel's `format_timedelta` would round to one unit."""
+    return " ".join(
+        units.format_unit(amount, f"duration-{unit}", "long", locale=get_locale())
+        for amount, unit in _largest_units(seconds) or [(0, "second")]
+    )
+
+
+def calendar_face(seconds: int) -> str:
+    """Such as "2d 5h". Babel's narrow units are Latin letters even in Japanese."""
+
+    def abbreviate(amount: int, unit: str) -> str:
+        if unit == "day":
+            # Translators: days on a clock's face, as short as can be: "3d".
+            return str(gettext("%(days)sd", days=amount))
+        if unit == "hour":
+            # Translators: hours on a clock's face, as short as can be: "5h".
+            return str(gettext("%(hours)sh", hours=amount))
+        # Translators: minutes on a clock's face, as short as can be: "30m".
+        return str(gettext("%(minutes)sm", minutes=amount))
+
+    parts = _largest_units(seconds - seconds % 60) or [(0, "minute")]
+    return " ".join(abbreviate(*part) for part in parts)
+
+
+def _largest_units(seconds: int) -> list[tuple[int, str]]:
     amounts: list[tuple[int, str]] = []
     for unit, size in _SECONDS_IN.items():
         amount, seconds = divmod(seconds, size)
         if amount or amounts:
-            amounts.append((amount, f"duration-{unit}"))
-    parts = [part for part in amounts[:2] if part[0]] or [(0, "duration-second")]
-    return " ".join(units.format_unit(*part, length, locale=get_locale()) for part in parts)
+            amounts.append((amount, unit))
+    return [part for part in amounts[:2] if part[0]]
 
 
 def clock_face(seconds: int) -> str:
