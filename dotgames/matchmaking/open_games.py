@@ -22,6 +22,9 @@ _listing, _game, _account = tables.listing, tables.game, tables.account
 _engagement, _block = tables.engagement, tables.block
 _is_engaged = _engagement.c.game_id.is_not(None)
 _is_exclusive = _listing.c.is_live & _game.c.ratings.is_not(None)
+_is_on_hold = _is_exclusive & sa.exists().where(
+    _engagement.c.account_id == _listing.c.player_id, _is_engaged
+)
 _OPEN_GAMES = (
     sa.select(
         *_listing.c["game_id", "player_id", "is_live"],
@@ -29,8 +32,7 @@ _OPEN_GAMES = (
         _game.c.ratings.is_not(None),
         sa.func.coalesce(_game.c.green_nickname, _game.c.cream_nickname),
         *_account.c["name", "rating", "rated_games"],
-        _is_exclusive
-        & sa.exists().where(_engagement.c.account_id == _listing.c.player_id, _is_engaged),
+        _is_on_hold,
     )
     .join_from(_listing, _game)
     .outerjoin(_account, _account.c.id == _listing.c.player_id)
@@ -94,9 +96,11 @@ def taker(tx: Transaction, account_id: str | None, guest: str | None) -> Taker:
 
 
 @transactional
-def count(tx: Transaction, now: Moment) -> int:
-    query = sa.select(sa.func.count()).select_from(_listing).where(listings.stands(now))
-    return int(tx.run(query).scalar_one())
+def count(tx: Transaction, asker: Taker, now: Moment) -> int:
+    """How many games of other people the lobby would show."""
+    is_shown = _listing.c.player_id.not_in([*asker.ids, *asker.barred]) & ~_is_on_hold
+    query = sa.select(sa.func.count()).select_from(_listing.join(_game))
+    return int(tx.run(query.where(listings.stands(now), is_shown)).scalar_one())
 
 
 @transactional

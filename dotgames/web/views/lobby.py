@@ -116,4 +116,4 @@ def refuse_and_stay(refusal: Refusal) -> ResponseReturnValue:
 
 @blueprint.app_template_global()
 def count_open_games() -> int:
-    return open_games.count(now())
+    return open_games.count(_taker(), now())

@@ -6,6 +6,7 @@ import pytest
 
 from dotgames.clock import DAY_MS
 from dotgames.games import actions
+from dotgames.players import account_data, accounts
 from dotgames.web import sse
 from dotgames.web.context import now
 from dotgames.web.views import lobby
@@ -171,3 +172,49 @@ def test_the_stream_sends_only_what_changed(visitor, run_jobs, monkeypatch):
         run_jobs()
         gone = parse(next(events)).one(hx_target=f"#open-{id_of(new)} .act")
         assert gone.one("button", aria_disabled="true").text == "Gone"
+
+
+def test_a_ban_takes_a_player_out_of_the_lobby(app, visitor):
+    ann, bob = visitor().sign_in("Ann"), visitor().sign_in("Bob")
+    paths = [offer(ann), offer(ann, clock="3d", rated="yes")]
+    ann.post("/ranked/queue", clock="rapid")
+    assert linked(bob) == paths
+    with app.app_context():
+        account_data.ban(accounts.by_name("Ann").id, now())
+    assert "Ann" not in bob.page("/lobby").text
+    assert [take(bob, path).status_code for path in paths] == [409, 409]
+    assert [bob.post(f"{path}/join").status_code for path in paths] == [409, 409]
+
+
+def test_home_counts_only_the_games_that_others_offer_the_asker(visitor):
+    ann, bob, guest = visitor().sign_in("Ann"), visitor().sign_in("Bob"), visitor()
+    offer(ann)
+    assert "Offer a game" in ann.page("/").one(id="lobby").text
+    offer(guest)
+    assert "1 game is waiting" in guest.page("/").one(id="lobby").text
+    assert "2 games are waiting" in bob.page("/").one(id="lobby").text
+    ann.post("/friends/block", name="Bob")
+    assert "1 game is waiting" in bob.page("/").one(id="lobby").text
+
+
+def test_the_community_entry_leads_to_friends_while_a_request_waits(visitor):
+    ann = visitor().sign_in("Ann")
+
+    def entry():
+        return ann.page("/").soup.select_one("#menu a:has(#requests)")["href"]
+
+    assert entry() == "/lobby"
+    visitor().sign_in("Bob").post("/friends/request", name="Ann")
+    assert entry() == "/friends"
+
+
+def test_a_rated_correspondence_game_never_stops_queueing(visitor):
+    ann, bob = visitor().sign_in("Ann"), visitor().sign_in("Bob")
+    path = offer(ann, clock="3d", rated="yes")
+    ann.post("/ranked/queue", clock="rapid")
+    assert take(bob, path).location == path
+    assert bob.get("/ranked").status_code == 200
+    assert bob.post("/ranked/queue", clock="bullet").location == "/ranked"
+    page = visitor().page("/lobby")
+    assert "1 waiting Ann" in page.one(id="queue-rapid").text
+    assert "1 waiting Bob" in page.one(id="queue-bullet").text

@@ -190,3 +190,14 @@ def test_a_game_counts_each_spectator_once_and_not_its_players(match, visitor, r
             assert game.cream.page(game.path).one(id="watchers").text == "1 person watching"
         run_jobs()
         assert next(feed).one(hx_target="#watchers").text == ""
+
+
+def test_a_finished_correspondence_game_is_shown(visitor):
+    maker, taker = visitor(), visitor()
+    path = listed(maker, taker, "3d")
+    in_turn = (maker, taker) if maker.state(path)["you"] == "green" else (taker, maker)
+    for mover, dot in zip(in_turn, ("b2", "c3"), strict=True):
+        mover.play(path, [dot])
+    taker.post(f"{path}/resign")
+    assert maker.state(path)["status"] == "finished"
+    assert shown(visitor()) == [path]
