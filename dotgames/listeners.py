@@ -4,12 +4,14 @@ from flask import Flask
 
 from dotgames.games import lifecycle, listings, ratings, under_way, unlocks
 from dotgames.study import daily
+from dotgames.tournaments import rounds
 
 WHEN_A_GAME_ENDS: tuple[lifecycle.Listener, ...] = (
     unlocks.record,
     ratings.record,
     daily.record_score,
     listings.forget,
+    rounds.record,
     under_way.announce,
 )
 

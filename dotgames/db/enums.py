@@ -10,6 +10,7 @@ class Mode(StrEnum):
     RANKED = "ranked"
     DAILY = "daily"
     PASTED = "pasted"
+    TOURNAMENT = "tournament"
 
 
 class Status(StrEnum):

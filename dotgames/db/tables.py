@@ -332,3 +332,69 @@ analysis = Table(
     Column("asked_ms", BigInteger, index=True),  # null once it is complete
     Column("leased_ms", BigInteger, nullable=False),
 )
+
+tournament = Table(
+    "tournament",
+    db.metadata,
+    Column("id", Id, primary_key=True),
+    Column("code", Word, nullable=False, unique=True),
+    Column("name", Text, nullable=False),
+    Column("shape", Word, nullable=False),
+    Column("control", Word, nullable=False),
+    Column("minutes", Integer, nullable=False),
+    Column("gives_nicknames", Boolean, nullable=False),
+    Column("status", word_from(Status), nullable=False, index=True),
+    Column("is_open", Boolean, nullable=False, default=True),
+    Column("ends_ms", BigInteger),  # in play time
+    Column("host_key", Id, nullable=False),  # in the host's private link
+    Column("next_code", Word),
+    _counter("version"),  # grows with each change to it, its entrants or its results
+    Column("created_ms", BigInteger, nullable=False),
+    Column("expires_ms", BigInteger, nullable=False, index=True),
+)
+
+
+def _tournament_id(**options: Any) -> Column[str]:
+    reference = ForeignKey("tournament.id", ondelete="CASCADE")
+    return Column("tournament_id", Id, reference, nullable=False, **options)
+
+
+tournament_host = Table(
+    "tournament_host",
+    db.metadata,
+    _tournament_id(primary_key=True),
+    Column("player_id", Id, primary_key=True, index=True),
+    Column("made_ms", BigInteger),  # null for one who came by the private link
+)
+
+entrant = Table(
+    "entrant",
+    db.metadata,
+    Column("id", Id, primary_key=True),
+    _tournament_id(),
+    Column("number", Integer, nullable=False),  # puts them in the order that they joined
+    Column("player_id", Id, nullable=False, index=True),
+    Column("name", Text, nullable=False),
+    Column("name_key", Text),  # null once they are removed, or their account is deleted
+    Column("is_paused", Boolean, nullable=False, default=False),
+    Column("is_removed", Boolean, nullable=False, default=False),
+    Column("game_id", Id),
+    Column("here_until_ms", BigInteger, nullable=False),
+    Column("ready_ms", BigInteger, nullable=False),
+    UniqueConstraint("tournament_id", "player_id"),
+    UniqueConstraint("tournament_id", "name_key"),
+)
+
+# It outlives a game whose players have both left the site, since others' ranks depend on it.
+tournament_game = Table(
+    "tournament_game",
+    db.metadata,
+    Column("game_id", Id, primary_key=True),
+    _tournament_id(),
+    Column("number", Integer, nullable=False),  # puts them in the order that they began
+    Column("green_id", Id, nullable=False),  # an entrant's id
+    Column("cream_id", Id, nullable=False),
+    Column("winner", SideNumber),
+    Column("moves", Integer),  # how many; null while it is on
+    Index(None, "tournament_id", "number"),
+)

@@ -54,7 +54,7 @@ def require_may_meet(tx: Transaction, game: Game) -> None:
     blocker, blocked = _block.c.account_id, _block.c.blocked_id
     is_banned = sa.exists().where(_account.c.id.in_(both), _account.c.is_banned)
     is_blocked = sa.exists().where(blocker.in_(both), blocked.in_(both), blocker != blocked)
-    if tx.run(sa.select(is_banned | is_blocked)).scalar():
+    if tx.run(sa.select(is_banned | is_blocked if game.terms.heeds_blocks else is_banned)).scalar():
         raise WrongMoment(message("This player isn't available for a game just now."))
 
 

@@ -19,6 +19,7 @@ Pair = tuple[T, T]
 
 BOT = "bot"  # the player id in a bot's seat
 GONE = "gone"  # and in the seat of a deleted account
+GONE_NAME = "Former player"
 INVITE_LIFE_MS = DAY_MS
 CORRESPONDENCE_INVITE_LIFE_MS = 7 * DAY_MS
 IDLE_LIFE_MS = 30 * DAY_MS
@@ -91,6 +92,11 @@ class Game:
     def has_begun(self) -> bool:
         """Both have moved: the clocks run, and the game will have a result."""
         return self.position.ply - self.opening >= 2 or self.terms.begins_at_once
+
+    @property
+    def would_be_aborted(self) -> bool:
+        """If a player left now."""
+        return self.terms.is_ever_aborted and not self.has_begun
 
     @property
     def opening_side(self) -> Side:

@@ -3,7 +3,7 @@
 import functools
 import logging
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from flask import Flask, current_app
@@ -49,13 +49,19 @@ def start(tx: Transaction, game: Game, now: Moment) -> Game:
 
 
 def enrol(tx: Transaction, game: Game, now: Moment) -> Game:
-    """Name the seats after their accounts. A guest gets a row that says when they were here."""
-    names = {player: row.name for player, row in ratings.accounts(tx, game.players).items()}
-    for guest in sorted(_people(game) - set(names)):
-        tx.insert_new(tables.guest, id=guest, seen_ms=now.wall_ms)
-    if game.terms.is_on_one_screen:
+    """Name the seats after their accounts."""
+    names = note_guests(tx, _people(game), now)
+    if game.terms.is_on_one_screen or game.terms.goes_by_nickname:
         return game
     return replace(game, names=(names.get(game.players[0]), names.get(game.players[1])))
+
+
+def note_guests(tx: Transaction, players: Collection[str], now: Moment) -> dict[str | None, str]:
+    """Give each guest a row that says when they were here. Returns the others' names."""
+    names = {player: row.name for player, row in ratings.accounts(tx, players).items()}
+    for guest in sorted(set(players) - set(names)):
+        tx.insert_new(tables.guest, id=guest, seen_ms=now.wall_ms)
+    return names
 
 
 def load(tx: Transaction, game_id: str, now: Moment) -> Game:

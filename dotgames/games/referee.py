@@ -42,9 +42,9 @@ def settle(game: Game, now: Moment) -> Game:
     deadline, expiry = game.deadline_ms, game.expires_ms
     is_overdue = game.due_ms is not None and now.wall_ms >= game.due_ms
     if is_overdue or (deadline is not None and now.play_ms >= deadline):
-        if game.has_begun:
-            return finish(game, Reason.TIME, game.position.turn.other, now)
-        return abort(game, Reason.TIME, now)
+        if game.would_be_aborted:
+            return abort(game, Reason.TIME, now)
+        return finish(game, Reason.TIME, game.position.turn.other, now)
     if expiry is not None and now.wall_ms >= expiry:
         return abort(game, Reason.ABANDONMENT, now)
     if game.offer_lapses_ms is not None and now.wall_ms >= game.offer_lapses_ms:
@@ -131,8 +131,10 @@ def resign(
     _require_current(game, seen)
     if abort_only and game.has_begun:
         raise WrongMoment(message("Both players have moved now, so it is too late to abort."))
-    if not game.has_begun:
+    if game.would_be_aborted:
         return abort(game, Reason.RESIGNATION, now)
+    if abort_only:
+        raise WrongMoment(message("This game can't be aborted. You can resign it."))
     return finish(game, Reason.RESIGNATION, side.other, now)
 
 

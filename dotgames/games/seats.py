@@ -9,14 +9,15 @@ from dotgames.clock import Moment
 from dotgames.db import tables
 from dotgames.db.transactions import Transaction, transactional
 from dotgames.games import actions, lifecycle, listings, referee, rematch_offers, store
-from dotgames.games.game import GONE, Game, Status
+from dotgames.games.game import GONE, GONE_NAME, Game, Status
 from dotgames.games.referee import ExpectedBoard
-from dotgames.games.terms import MODES_BETWEEN_PEOPLE, MODES_ON_ONE_SCREEN
+from dotgames.games.terms import MODES_BETWEEN_PEOPLE, MODES_BY_NICKNAME, MODES_ON_ONE_SCREEN
 from dotgames.realtime import pubsub
 from dotgames.refusals import Unknown
 
 _game = tables.game
 _IS_ON_ONE_SCREEN = _game.c.mode.in_(MODES_ON_ONE_SCREEN)
+_SHOWS_ACCOUNTS = _game.c.mode.not_in(MODES_ON_ONE_SCREEN + MODES_BY_NICKNAME)
 _SEATS = ((_game.c.green_id, _game.c.green_name), (_game.c.cream_id, _game.c.cream_name))
 _NICKNAME_AT = {"green_id": _game.c.green_nickname, "cream_id": _game.c.cream_nickname}
 
@@ -36,7 +37,8 @@ def hand_over(tx: Transaction, guest: str, account_id: str, name: str) -> None:
     for (seat, label), (other, _) in (_SEATS, _SEATS[::-1]):
         theirs = (seat == guest) & other.is_distinct_from(account_id)
         values = {seat: account_id, label: name, _NICKNAME_AT[seat.name]: None}
-        _change(tx, theirs & ~_IS_ON_ONE_SCREEN, values)
+        _change(tx, theirs & _SHOWS_ACCOUNTS, values)
+        _change(tx, theirs & _game.c.mode.in_(MODES_BY_NICKNAME), {seat: account_id})
     both_seats = {seat: sa.case((seat == guest, account_id), else_=seat) for seat, _ in _SEATS}
     _change(tx, sa.or_(*(seat == guest for seat in both_seats)) & _IS_ON_ONE_SCREEN, both_seats)
     listings.hand_over(tx, guest, account_id)
@@ -46,7 +48,11 @@ def relabel(tx: Transaction, player: str, name: str, new_id: str | None = None) 
     """Each game keeps a copy of its players' names, so that showing it needs one row."""
     for seat, label in _SEATS:
         values = {seat: new_id or player, label: name, _NICKNAME_AT[seat.name]: None}
-        _change(tx, (seat == player) & ~_IS_ON_ONE_SCREEN, values)
+        _change(tx, (seat == player) & (~_IS_ON_ONE_SCREEN if new_id else _SHOWS_ACCOUNTS), values)
+
+
+def set_nickname(tx: Transaction, game_ids: sa.Select[str], side: int, nickname: str) -> None:
+    _change(tx, _game.c.id.in_(game_ids), {_NICKNAME_AT[_SEATS[side][0].name]: nickname})
 
 
 def _change(tx: Transaction, which: sa.ColumnElement[bool], values: dict[Any, Any]) -> None:
@@ -77,7 +83,7 @@ def vacate(tx: Transaction, player: str, now: Moment) -> None:
         store.delete(tx, seat == player, nobody_left)
     for seat, _ in _SEATS:
         tx.run(sa.update(_game).where(seat == player).values(phrases=None))
-    relabel(tx, player, "Former player", GONE)
+    relabel(tx, player, GONE_NAME, GONE)
 
 
 def _every_open_game(tx: Transaction, player: str, now: Moment) -> list[Game]:

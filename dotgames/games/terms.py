@@ -33,6 +33,9 @@ class Terms:
     is_between_people: ClassVar[bool] = False  # at two screens, making each other offers
     is_on_one_screen: ClassVar[bool] = False  # one player holds both seats, and names them
     begins_at_once: ClassVar[bool] = False  # rather than when both sides have moved
+    is_ever_aborted: ClassVar[bool] = True  # or else leaving loses, however early
+    heeds_blocks: ClassVar[bool] = True
+    goes_by_nickname: ClassVar[bool] = False  # so that it never shows whose account is playing
     patience_ms: int = FRIENDS_PATIENCE_MS
 
     @property
@@ -182,6 +185,22 @@ class RatedInvite(Rated):
     mode = Mode.INVITE
 
 
+@dataclass(frozen=True)
+class InTournament(BetweenPeople):
+    mode = Mode.TOURNAMENT
+    is_ever_aborted = False
+    heeds_blocks = False
+    goes_by_nickname = True
+
+    patience_ms: int = QUEUE_PATIENCE_MS
+
+    def require_draws_allowed(self, has_begun: bool) -> None:
+        raise NotYours(message("A tournament game can't be drawn by agreement."))
+
+    def require_rematches_allowed(self) -> None:
+        raise NotYours(message("The tournament chooses your next opponent."))
+
+
 KINDS: tuple[type[Terms], ...] = (
     HotSeat,
     Pasted,
@@ -191,6 +210,8 @@ KINDS: tuple[type[Terms], ...] = (
     Friendly,
     Ranked,
     RatedInvite,
+    InTournament,
 )
 MODES_ON_ONE_SCREEN = [kind.mode for kind in KINDS if kind.is_on_one_screen]
+MODES_BY_NICKNAME = [kind.mode for kind in KINDS if kind.goes_by_nickname]
 MODES_BETWEEN_PEOPLE = [kind.mode for kind in KINDS if kind.is_between_people]

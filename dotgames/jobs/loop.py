@@ -23,6 +23,7 @@ from dotgames.players import accounts, guesses, guests, reports
 from dotgames.realtime import notifications, presence, pubsub, uptime
 from dotgames.realtime.play_time import Timekeeper
 from dotgames.study import puzzle_store, reviews
+from dotgames.tournaments import entrants, rounds
 
 _STEP_S = 0.1
 _BEAT_EVERY_S = 0.2
@@ -52,6 +53,9 @@ class Jobs:
             _Job(0.3, lambda: queue.pair_everyone(self._time.now())),
             _Job(1, lambda: timeouts.settle_correspondence(self._time.now())),
             _Job(uptime.NOTE_EVERY_MS / 1000, lambda: uptime.note(self._time.wall_ms())),
+            _Job(0.5, lambda: self._chores.start("tournaments", self._pair_entrants)),
+            _Job(10, lambda: rounds.delete_an_expired_one(self._time.now())),
+            _Job(2, self._keep_entrants_here),
             _Job(1, lambda: challenges.expire(self._time.now())),
             _Job(1, lambda: listings.lapse(self._time.now())),
             _Job(0.2, lambda: self.lookout.look_if_followed(self._time.now())),
@@ -131,6 +135,14 @@ class Jobs:
         for kind in notifications.VERSIONS:
             for batch in relay.in_batches(pubsub.current().versions(kind)):
                 seeking.keep(list(batch), self._time.now())
+
+    def _pair_entrants(self) -> None:
+        rounds.pair_everyone(self._time.now)
+
+    def _keep_entrants_here(self) -> None:
+        """The stream of a tournament's page watches its entrant, to say that the page is open."""
+        for batch in relay.in_batches(pubsub.current().versions("entrant")):
+            entrants.mark_here(list(batch), entrants.STREAM_MS, self._time.now())
 
     def _heartbeat(self) -> None:
         """Apart from the jobs: a slow one would pass for an outage, and stop every clock."""

@@ -9,7 +9,7 @@ from dotgames.db import tables
 from dotgames.db.transactions import Transaction, transactional
 from dotgames.games import actions, ratings, seats, unlocks
 from dotgames.games.game import Status
-from dotgames.players import friends
+from dotgames.players import friends, tournament_data
 from dotgames.players.accounts import Account
 from dotgames.realtime import notifications
 
@@ -38,6 +38,7 @@ def carry(tx: Transaction, guest: str, account: Account) -> None:
         tx.insert_new(_victory, player_id=account.id, **rung._asdict())
     tx.run(sa.delete(_victory).where(_victory.c.player_id == guest))
     seats.hand_over(tx, guest, account.id, account.name)
+    tournament_data.hand_over(tx, guest, account.id)
 
 
 @transactional
@@ -45,6 +46,7 @@ def delete(tx: Transaction, me: str, now: Moment) -> None:
     _withdraw(tx, me, now)
     notifications.announce(tx, *friends.acquaintances(tx, me))
     seats.vacate(tx, me, now)
+    tournament_data.forget(tx, me)
     tx.run(sa.delete(_victory).where(_victory.c.player_id == me))
     tx.run(sa.delete(tables.presence).filter_by(player_id=me))
     tx.run(sa.delete(_account).where(_account.c.id == me))  # the other tables follow by cascade

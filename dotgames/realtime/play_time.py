@@ -14,6 +14,7 @@ import sqlalchemy as sa
 
 from dotgames.clock import Moment
 from dotgames.db import tables
+from dotgames.db.enums import Status
 from dotgames.db.transactions import Transaction, transactional
 from dotgames.realtime import uptime
 from dotgames.refusals import Unavailable
@@ -22,8 +23,10 @@ LONGEST_SILENCE_MS = 1000  # a longer gap between beats is an outage
 
 _pulse, _game = tables.pulse, tables.game
 _ZERO: sa.ColumnElement[int] = sa.literal_column("0")
-_is_needed = sa.exists().where(_game.c.deadline_ms >= _ZERO) | sa.exists().where(
-    _game.c.bot_due_ms >= _ZERO
+_is_needed = sa.or_(
+    sa.exists().where(_game.c.deadline_ms >= _ZERO),
+    sa.exists().where(_game.c.bot_due_ms >= _ZERO),
+    sa.exists().where(tables.tournament.c.status == Status.PLAYING),
 )
 _READ = sa.select(_pulse.c.play_ms, _is_needed)
 _ADVANCE = (

@@ -1,0 +1,101 @@
+"""What a tournament's players do: join, be there, pause and come back."""
+
+import secrets
+from collections.abc import Collection, Iterable
+
+import sqlalchemy as sa
+
+from dotgames.clock import Moment
+from dotgames.db import tables
+from dotgames.db.transactions import Transaction, transactional
+from dotgames.games import lifecycle
+from dotgames.messages import message, plural_message
+from dotgames.players import naming
+from dotgames.refusals import NotYours, WrongMoment
+from dotgames.tournaments import store
+from dotgames.tournaments.store import Entrant, Tournament
+
+MOST = 500
+VISIT_MS = 30_000  # how long a fetch of the page counts as being there
+STREAM_MS = 8_000  # an open stream counts again every few seconds
+
+_entrant = tables.entrant
+
+
+@transactional
+def join(
+    tx: Transaction, tournament: Tournament, player: str, names: Iterable[str], now: Moment
+) -> Entrant:
+    """Under the first of `names` that is free. Joining again changes nothing."""
+    tournament = store.change(tx, tournament.id)
+    if entrant := store.entrant_among(tournament.id, [player]):
+        _require_not_removed(entrant)
+        return entrant
+    if not tournament.left_ms(now):
+        raise WrongMoment(message("This tournament is over."))
+    if not tournament.is_open:
+        raise WrongMoment(message("The host has closed this tournament to new players."))
+    staying = sa.select(sa.func.count()).where(_entrant.c.tournament_id == tournament.id)
+    if tx.run(staying.where(~_entrant.c.is_removed)).scalar_one() >= MOST:
+        raise WrongMoment(
+            plural_message(
+                "This tournament is full: it has %(num)d player.",
+                "This tournament is full: it has %(num)d players.",
+                MOST,
+            )
+        )
+    for name in names:
+        if add(tx, tournament, player, name, now):
+            lifecycle.note_guests(tx, [player], now)
+            return store.entrants(tx, tournament.id, _entrant.c.player_id == player)[0]
+    raise name_is_taken(name)
+
+
+def add(
+    tx: Transaction, tournament: Tournament, player: str, name: str, now: Moment, here: bool = True
+) -> bool:
+    """False if the name is taken. `tournament` must have just been changed, for its version."""
+    return tx.insert_new(
+        _entrant,
+        id=secrets.token_hex(12),
+        tournament_id=tournament.id,
+        number=tournament.version,
+        player_id=player,
+        name=name,
+        name_key=naming.key(name),
+        here_until_ms=now.wall_ms + VISIT_MS if here else 0,
+        ready_ms=now.wall_ms,
+    )
+
+
+def name_is_taken(name: str) -> WrongMoment:
+    return WrongMoment(
+        message("Someone in this tournament is called “%(name)s”. Choose another name.", name=name)
+    )
+
+
+@transactional
+def mark_here(tx: Transaction, entrant_ids: Collection[str], for_ms: int, now: Moment) -> None:
+    until_ms, here_until = now.wall_ms + for_ms, _entrant.c.here_until_ms
+    ready_ms = sa.case((here_until <= now.wall_ms, now.wall_ms), else_=_entrant.c.ready_ms)
+    update = sa.update(_entrant).where(_entrant.c.id.in_(entrant_ids), here_until < until_ms)
+    tx.run(update.values(here_until_ms=until_ms, ready_ms=ready_ms))
+
+
+@transactional
+def set_paused(
+    tx: Transaction, tournament: Tournament, players: Collection[str], is_paused: bool, now: Moment
+) -> None:
+    store.change(tx, tournament.id)
+    entrant = store.entrant_among(tournament.id, players)
+    if entrant is None:
+        raise NotYours(message("You haven't joined this tournament."))
+    _require_not_removed(entrant)
+    if entrant.is_paused != is_paused:
+        store.update_entrant(tx, entrant.id, is_paused=is_paused, ready_ms=now.wall_ms)
+    mark_here([entrant.id], VISIT_MS, now)
+
+
+def _require_not_removed(entrant: Entrant) -> None:
+    if entrant.is_removed:
+        raise WrongMoment(message("The host has removed you from this tournament."))

@@ -1,0 +1,168 @@
+"""What a tournament's host does. The caller has checked `require_host`."""
+
+import hmac
+import secrets
+from collections.abc import Collection
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from dotgames.clock import DAY_MS, Moment
+from dotgames.db import tables
+from dotgames.db.enums import Status
+from dotgames.db.transactions import LostRace, Transaction, transactional
+from dotgames.games import actions, lifecycle, seats
+from dotgames.games.referee import ExpectedBoard
+from dotgames.messages import message, plural_message
+from dotgames.players import naming
+from dotgames.realtime import notifications
+from dotgames.refusals import NotYours, TooMany, Unknown, WrongMoment, quoted
+from dotgames.tournaments import codes, entrants, store
+from dotgames.tournaments.store import Entrant, Tournament
+
+MOST_A_DAY = 10
+
+_tournament, _host, _entrant = tables.tournament, tables.tournament_host, tables.entrant
+_OVER = message("This tournament is over.")
+
+
+class Plan(NamedTuple):
+    name: str
+    shape: str
+    control: str
+    minutes: int
+    gives_nicknames: bool
+
+
+@transactional
+def create(tx: Transaction, host: str, plan: Plan, now: Moment) -> Tournament:
+    lifecycle.note_guests(tx, [host], now)
+    notifications.announce(tx, host)  # locks the host, so that two posts can't both be the last
+    is_recent = (_host.c.player_id == host) & (_host.c.made_ms > now.wall_ms - DAY_MS)
+    if tx.run(sa.select(sa.func.count()).where(is_recent)).scalar_one() >= MOST_A_DAY:
+        raise TooMany(
+            plural_message(
+                "You have made %(num)d tournament in a day, which is the limit. Try tomorrow.",
+                "You have made %(num)d tournaments in a day, which is the limit. Try tomorrow.",
+                MOST_A_DAY,
+            )
+        )
+    keys = {"id": secrets.token_hex(12), "code": codes.new(), "host_key": secrets.token_hex(16)}
+    times = {"created_ms": now.wall_ms, "expires_ms": now.wall_ms + store.UNSTARTED_LIFE_MS}
+    if not tx.insert_new(_tournament, **keys, **plan._asdict(), **times, status=Status.WAITING):
+        raise LostRace  # the code is taken, so draw another
+    tx.insert_new(_host, tournament_id=keys["id"], player_id=host, made_ms=now.wall_ms)
+    return store.change(tx, keys["id"])
+
+
+@transactional
+def is_host(tx: Transaction, tournament: Tournament, players: Collection[str]) -> bool:
+    hosts = sa.exists().where(
+        _host.c.tournament_id == tournament.id, _host.c.player_id.in_(players)
+    )
+    return bool(tx.run(sa.select(hosts)).scalar())
+
+
+def require_host(tournament: Tournament, players: Collection[str]) -> None:
+    if not is_host(tournament, players):
+        raise NotYours(message("Only this tournament's host can do that."))
+
+
+@transactional
+def admit(tx: Transaction, tournament: Tournament, player: str, key: str, now: Moment) -> None:
+    """Whoever has the private link is a host too."""
+    if not hmac.compare_digest(key.encode(), tournament.host_key.encode()):
+        raise NotYours(message("That is not the host's link. Check that all of it was copied."))
+    lifecycle.note_guests(tx, [player], now)
+    tx.insert_new(_host, tournament_id=tournament.id, player_id=player)
+
+
+@transactional
+def start(tx: Transaction, tournament: Tournament, now: Moment) -> None:
+    tournament = store.change(tx, tournament.id)
+    if not tournament.left_ms(now):
+        raise WrongMoment(_OVER)
+    if tournament.status is Status.WAITING:
+        ends_ms, expires_ms = (
+            now.play_ms + tournament.left_ms(now),
+            now.wall_ms + store.PLAYED_LIFE_MS,
+        )
+        store.change(
+            tx, tournament.id, status=Status.PLAYING, ends_ms=ends_ms, expires_ms=expires_ms
+        )
+
+
+@transactional
+def end(tx: Transaction, tournament: Tournament, now: Moment) -> None:
+    """Games under way are finished, and count."""
+    tournament = store.change(tx, tournament.id)
+    if tournament.status is Status.WAITING:
+        store.change(tx, tournament.id, status=Status.FINISHED)
+    else:
+        store.settle(tx, store.change(tx, tournament.id, ends_ms=0), now)
+
+
+@transactional
+def set_door(tx: Transaction, tournament: Tournament, is_open: bool) -> None:
+    store.change(tx, tournament.id, is_open=is_open)
+
+
+@transactional
+def rename(tx: Transaction, tournament: Tournament, name: str, new: str) -> None:
+    store.change(tx, tournament.id)
+    entrant = _called(tx, tournament, name)
+    try:
+        store.update_entrant(tx, entrant.id, name=new, name_key=naming.key(new))
+    except sa.exc.IntegrityError:
+        raise entrants.name_is_taken(new) from None
+    _rename_in_games(tx, tournament, entrant, new)
+
+
+@transactional
+def remove(tx: Transaction, tournament: Tournament, name: str, now: Moment) -> None:
+    """They lose their running game, and their name is free again."""
+    store.change(tx, tournament.id)
+    entrant = _called(tx, tournament, name)
+    store.update_entrant(tx, entrant.id, is_removed=True, name_key=None)
+    if entrant.game_id and not (game := lifecycle.load(tx, entrant.game_id, now)).is_over:
+        player = game.players[_side_of(tx, entrant)]
+        actions.resign(game.id, str(player), ExpectedBoard(None), now)
+
+
+@transactional
+def run_again(tx: Transaction, tournament: Tournament, host: str, now: Moment) -> str:
+    """The code of a new tournament with the same plan, hosts and players. There is only one."""
+    tournament = store.change(tx, tournament.id)
+    if tournament.next_code:
+        return tournament.next_code
+    if tournament.status is not Status.FINISHED:
+        raise WrongMoment(message("This tournament must finish before it is run again."))
+    again = create(host, Plan(*(getattr(tournament, name) for name in Plan._fields)), now)
+    hosts = sa.select(_host.c.player_id).filter_by(tournament_id=tournament.id)
+    for player in tx.run(hosts).scalars().all():
+        tx.insert_new(_host, tournament_id=again.id, player_id=player)
+    for entrant in store.entrants(tx, tournament.id, _entrant.c.name_key.is_not(None)):
+        again = store.change(tx, again.id)
+        entrants.add(tx, again, entrant.player_id, entrant.name, now, here=False)
+    store.change(tx, tournament.id, next_code=again.code)
+    return again.code
+
+
+def _called(tx: Transaction, tournament: Tournament, name: str) -> Entrant:
+    key = naming.key(name)
+    found = store.entrants(tx, tournament.id, _entrant.c.name_key == key) if "\0" not in key else []
+    if not found:
+        raise Unknown(message("Nobody in this tournament is called %(name)s.", name=quoted(name)))
+    return found[0]
+
+
+def _side_of(tx: Transaction, entrant: Entrant) -> int:
+    green = sa.select(tables.tournament_game.c.green_id).filter_by(game_id=entrant.game_id)
+    return int(tx.run(green).scalar_one() != entrant.id)
+
+
+def _rename_in_games(tx: Transaction, tournament: Tournament, entrant: Entrant, new: str) -> None:
+    played = tables.tournament_game
+    for side, seat in enumerate((played.c.green_id, played.c.cream_id)):
+        games = sa.select(played.c.game_id).where(played.c.tournament_id == tournament.id)
+        seats.set_nickname(tx, games.where(seat == entrant.id), side, new)

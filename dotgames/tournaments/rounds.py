@@ -1,0 +1,128 @@
+"""Starting a tournament's games, hearing how they end, and clearing it away. Safe to run twice."""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+
+import sqlalchemy as sa
+
+from dotgames import arena
+from dotgames.clock import Moment
+from dotgames.db import tables
+from dotgames.db.enums import Reason, Status
+from dotgames.db.transactions import Transaction, transactional
+from dotgames.duel import rules
+from dotgames.games import between_people, lifecycle
+from dotgames.games import store as game_store
+from dotgames.games.game import Game
+from dotgames.games.terms import InTournament
+from dotgames.tournaments import standings, store
+from dotgames.tournaments.store import Entrant, Tournament
+
+_GAMES_AT_ONCE = 5  # in one transaction, while other people's moves wait
+
+_tournament, _entrant, _pairing = tables.tournament, tables.entrant, tables.tournament_game
+
+
+def pair_everyone(now: Callable[[], Moment]) -> None:
+    for tournament in _running(now()):
+        pairs = _pairs_due(tournament, now())
+        for first in range(0, len(pairs), _GAMES_AT_ONCE):
+            _start_games(tournament, pairs[first : first + _GAMES_AT_ONCE], now())
+            time.sleep(0.001)  # a turn for everyone else
+
+
+def record(tx: Transaction, game: Game) -> None:
+    """Note the result of a game that has just ended, and free its players."""
+    if not isinstance(game.terms, InTournament):
+        return
+    played = tx.run(sa.select(_pairing).filter_by(game_id=game.id)).one()
+    store.change(tx, played.tournament_id, expires_ms=game.updated_ms + store.PLAYED_LIFE_MS)
+    result = {"winner": game.winner, "moves": game.position.ply}
+    tx.run(sa.update(_pairing).filter_by(game_id=game.id).values(result))
+    for side, entrant_id in enumerate((played.green_id, played.cream_id)):
+        is_absent = game.reason is Reason.TIME and not game.has_begun and side != game.winner
+        is_paused = True if is_absent else _entrant.c.is_paused
+        store.update_entrant(
+            tx, entrant_id, game_id=None, ready_ms=game.updated_ms, is_paused=is_paused
+        )
+
+
+@transactional
+def delete_an_expired_one(tx: Transaction, now: Moment) -> None:
+    """Its games go too, since they hold its nicknames."""
+    is_due = (_tournament.c.expires_ms <= now.wall_ms) & (_tournament.c.status != Status.PLAYING)
+    for expired in tx.run(sa.select(_tournament.c.id).where(is_due).limit(1)).scalars().all():
+        games = sa.select(_pairing.c.game_id).filter_by(tournament_id=expired)
+        game_store.delete(tx, tables.game.c.id.in_(games))
+        tx.run(sa.delete(_tournament).filter_by(id=expired))
+
+
+@transactional
+def _running(tx: Transaction, now: Moment) -> list[Tournament]:
+    playing = store.tournaments(tx, _tournament.c.status == Status.PLAYING)
+    return [each for each in playing if store.settle(tx, each, now).left_ms(now)]
+
+
+@transactional
+def _pairs_due(tx: Transaction, tournament: Tournament, now: Moment) -> list[arena.Pairing]:
+    ready = _ready(tx, tournament, now)
+    if len(ready) < 2:
+        return []
+    table = standings.of(tournament)
+    greens = Counter(game.green_id for game in table.pairings)
+    creams = Counter(game.cream_id for game in table.pairings)
+    last_opponent: dict[str, str] = {}
+    for game in table.pairings:
+        last_opponent |= {game.green_id: game.cream_id, game.cream_id: game.green_id}
+    return arena.pair(
+        [
+            arena.Ready(
+                it, row.rank, ready[it].ready_ms, last_opponent.get(it), greens[it], creams[it]
+            )
+            for it, row in table.row_of.items()
+            if it in ready
+        ],
+        now.wall_ms,
+    )
+
+
+@transactional
+def _start_games(
+    tx: Transaction, tournament: Tournament, pairs: list[arena.Pairing], now: Moment
+) -> None:
+    tournament = store.change(tx, tournament.id)
+    named = _entrant.c.id.in_([each.player for both in pairs for each in both])
+    ready = _ready(tx, tournament, now, named) if tournament.left_ms(now) else {}
+    for both in pairs:
+        # Another process may have paired one of them since, and that game may even be over.
+        if all(it.player in ready and ready[it.player].ready_ms == it.since_ms for it in both):
+            _start_game(tx, tournament, ready[both[0].player], ready[both[1].player], now)
+
+
+def _start_game(
+    tx: Transaction, tournament: Tournament, green: Entrant, cream: Entrant, now: Moment
+) -> None:
+    terms, players = InTournament(tournament.control), (green.player_id, cream.player_id)
+    game = lifecycle.new_game(terms, rules.start(tournament.shape), players, now)
+    between_people.start(tx, replace(game, nicknames=(green.name, cream.name)), now)
+    seats = {"green_id": green.id, "cream_id": cream.id, "number": tournament.version}
+    tx.run(sa.insert(_pairing).values(game_id=game.id, tournament_id=tournament.id, **seats))
+    tx.run(
+        sa.update(_entrant).where(_entrant.c.id.in_([green.id, cream.id])).values(game_id=game.id)
+    )
+
+
+def _ready(
+    tx: Transaction, tournament: Tournament, now: Moment, *conditions: sa.ColumnElement[bool]
+) -> dict[str, Entrant]:
+    account = tables.account
+    is_ready = (
+        _entrant.c.game_id.is_(None),
+        _entrant.c.here_until_ms > now.wall_ms,
+        ~_entrant.c.is_paused,
+        ~_entrant.c.is_removed,
+        ~sa.exists().where(account.c.id == _entrant.c.player_id, account.c.is_banned),
+    )
+    return {it.id: it for it in store.entrants(tx, tournament.id, *is_ready, *conditions)}

@@ -1,0 +1,49 @@
+"""A tournament's table. It is worked out from the results, so that none can count twice."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from dotgames import arena
+from dotgames.db.transactions import Transaction, transactional
+from dotgames.tournaments import store
+from dotgames.tournaments.store import Entrant, Pairing, Tournament
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    tournament: Tournament
+    entrants: dict[str, Entrant]  # by id, removed ones included
+    pairings: list[Pairing]
+
+    @cached_property
+    def rows(self) -> list[arena.Standing]:
+        """Each `player` is an entrant's id."""
+        staying = (entrant.id for entrant in self.entrants.values() if not entrant.is_removed)
+        return arena.standings(staying, list(self._results.values()))
+
+    @cached_property
+    def row_of(self) -> dict[str, arena.Standing]:
+        return {row.player: row for row in self.rows}
+
+    @cached_property
+    def points_of(self) -> dict[str, tuple[int, int]]:
+        """What each finished game was worth to Green and to Cream, by the game's id."""
+        return dict(zip(self._results, arena.points_for(self._results.values()), strict=True))
+
+    def games_of(self, entrant_id: str) -> list[Pairing]:
+        return [game for game in self.pairings if entrant_id in (game.green_id, game.cream_id)]
+
+    @cached_property
+    def _results(self) -> dict[str, arena.Result]:
+        return {
+            game.game_id: arena.Result((game.green_id, game.cream_id), game.winner, game.moves)
+            for game in self.pairings
+            if game.moves is not None
+        }
+
+
+@transactional
+def of(tx: Transaction, tournament: Tournament) -> Table:
+    pairings = store.pairings(tx, tournament.id)  # first, so that each one's entrants are found
+    entrants = {entrant.id: entrant for entrant in store.entrants(tx, tournament.id)}
+    return Table(tournament, entrants, pairings)

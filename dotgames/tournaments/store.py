@@ -1,0 +1,125 @@
+"""A tournament, its entrants and its games, as they are stored."""
+
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from dotgames.clock import DAY_MS, Moment
+from dotgames.db import tables
+from dotgames.db.enums import Status
+from dotgames.db.transactions import Transaction, transactional
+from dotgames.duel.rules import Side
+from dotgames.messages import message
+from dotgames.refusals import Unknown, quoted
+from dotgames.tournaments import codes
+
+UNSTARTED_LIFE_MS, PLAYED_LIFE_MS = 7 * DAY_MS, 90 * DAY_MS
+
+_tournament, _entrant, _pairing = tables.tournament, tables.entrant, tables.tournament_game
+
+
+class Tournament(NamedTuple):
+    id: str
+    code: str
+    name: str
+    shape: str
+    control: str
+    minutes: int
+    gives_nicknames: bool
+    status: Status  # waiting, playing or finished
+    is_open: bool  # to new players
+    ends_ms: int | None  # in play time, once it has started
+    host_key: str
+    next_code: str | None  # of the one that was run again from it
+    version: int
+
+    def left_ms(self, now: Moment) -> int:
+        if self.ends_ms is None:
+            return 0 if self.status is Status.FINISHED else self.minutes * 60_000
+        return max(0, self.ends_ms - now.play_ms)
+
+
+class Entrant(NamedTuple):
+    id: str
+    player_id: str
+    name: str
+    is_paused: bool
+    is_removed: bool
+    game_id: str | None  # the one that they are playing
+    here_until_ms: int
+    ready_ms: int  # since when, if they are ready
+
+
+class Pairing(NamedTuple):
+    game_id: str
+    green_id: str  # entrants' ids
+    cream_id: str
+    winner: Side | None
+    moves: int | None  # None while the game is on
+
+
+@transactional
+def by_code(tx: Transaction, typed: str, now: Moment) -> Tournament:
+    """With its end applied, if that has come."""
+    code = codes.read(typed)
+    found = tournaments(tx, _tournament.c.code == code) if code.isascii() else []
+    if not found:
+        raise Unknown(
+            message(
+                "No tournament has the code %(code)s. Check it, and try again.", code=quoted(typed)
+            )
+        )
+    return settle(tx, found[0], now)
+
+
+def tournaments(tx: Transaction, *conditions: sa.ColumnElement[bool]) -> list[Tournament]:
+    query = sa.select(*_tournament.c[Tournament._fields]).where(*conditions)
+    return [Tournament(*row) for row in tx.run(query.order_by(_tournament.c.created_ms))]
+
+
+def change(tx: Transaction, tournament_id: str, **values: Any) -> Tournament:
+    """Every change to a tournament, or within it, begins here: it locks it and tells its pages."""
+    update = sa.update(_tournament).filter_by(id=tournament_id)
+    update = update.values(**values, version=_tournament.c.version + 1)
+    row = tx.run(update.returning(*_tournament.c[Tournament._fields])).first()
+    if row is None:
+        raise Unknown(message("This tournament has been deleted."))
+    return Tournament(*row)
+
+
+def settle(tx: Transaction, tournament: Tournament, now: Moment) -> Tournament:
+    """Finish it, if its time is up and its last game is over."""
+    if tournament.status is not Status.PLAYING or tournament.left_ms(now):
+        return tournament
+    is_on = sa.exists().where(_pairing.c.tournament_id == tournament.id, _pairing.c.moves.is_(None))
+    if tx.run(sa.select(is_on)).scalar():
+        return tournament
+    tournament = change(tx, tournament.id)  # and ask again, as a game may have been starting
+    if tx.run(sa.select(is_on)).scalar():
+        return tournament
+    return change(tx, tournament.id, status=Status.FINISHED)
+
+
+def entrants(
+    tx: Transaction, tournament_id: str, *conditions: sa.ColumnElement[bool]
+) -> list[Entrant]:
+    """In the order that they joined, removed ones included."""
+    query = sa.select(*_entrant.c[Entrant._fields]).filter_by(tournament_id=tournament_id)
+    return [Entrant(*row) for row in tx.run(query.where(*conditions).order_by(_entrant.c.number))]
+
+
+@transactional
+def entrant_among(tx: Transaction, tournament_id: str, players: Collection[str]) -> Entrant | None:
+    """A browser may be two players: an account, and the guest who signed in to it."""
+    return next(iter(entrants(tx, tournament_id, _entrant.c.player_id.in_(players))), None)
+
+
+def update_entrant(tx: Transaction, entrant_id: str, **values: Any) -> None:
+    tx.run(sa.update(_entrant).filter_by(id=entrant_id).values(values))
+
+
+def pairings(tx: Transaction, tournament_id: str) -> list[Pairing]:
+    """In the order that they began."""
+    query = sa.select(*_pairing.c[Pairing._fields]).filter_by(tournament_id=tournament_id)
+    return [Pairing(*row) for row in tx.run(query.order_by(_pairing.c.number))]
