@@ -77,7 +77,7 @@ def test_an_evening_is_fair_to_everyone(count, rng):
         assert len(since_ms) <= 2
         assert all(now_ms - ms <= 2 * 42_000 + REPEAT_WAIT_MS for ms in since_ms.values())
 
-    assert all(abs(greens[it] - creams[it]) <= max(4, greens[it] // 2 + 3) for it in players)
+    assert all(abs(greens[it] - creams[it]) <= 4 for it in players)
     table = arena.standings(players, results)
     voided = arena.points_for(results).count((0, 0))
     assert sum(row.points for row in table) == 2 * (len(results) - voided)

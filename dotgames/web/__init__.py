@@ -48,12 +48,14 @@ from dotgames.web.views import (
     watch,
 )
 from dotgames.web.views.duel import picture, play, say, setup, stream
+from dotgames.web.views.tournaments import hosts, players, results
 
 _ROUTES = (
     *(home, games, learn, preferences, chain, metrics),
     *(setup, ladder, play, say, stream, picture, review, daily),
     *(signin, google, passwords, credentials, account),
     *(lobby, ranked, profiles, friends, challenges, news, reports, watch),
+    *(players, hosts, results),
     admin,
 )
 

@@ -124,6 +124,13 @@ def current_player() -> str:
     return cast(str, g.seat_holder)
 
 
+def players() -> list[str]:
+    """The seats of the guest who signed in are this browser's too, until they are carried over."""
+    if account := current_account():
+        return list(filter(None, (account.id, former_guest())))
+    return [guest()]
+
+
 def guest() -> str:
     """Who this browser is without an account."""
     return former_guest() or cast(str, session["guest"])

@@ -62,7 +62,7 @@ def inbox() -> News | None:
         account = identity.current_account()
         news = _read(account, _game_in_address())
         if news.seeking:  # a page without JavaScript has no stream to say that it is open
-            seeking.keep(_players(account), now())
+            seeking.keep(identity.players(), now())
     except Unavailable:
         return None
     games = news.games
@@ -92,15 +92,8 @@ def _game_in_address() -> str | None:
     return (request.view_args or {}).get("game_id")
 
 
-def _players(account: Account | None) -> list[str]:
-    """The seats of the guest who signed in are this browser's too, until they are carried over."""
-    if account is None:
-        return [identity.guest()]
-    return list(filter(None, (account.id, identity.former_guest())))
-
-
 def _read(account: Account | None, shown_game: str | None) -> News:
-    moment, players = timekeeper().glance(), _players(account)
+    moment, players = timekeeper().glance(), identity.players()
     games = functools.reduce(
         UnderWay.together_with, (under_way.of(player, moment, shown_game) for player in players)
     )
