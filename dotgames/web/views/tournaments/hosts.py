@@ -1,12 +1,13 @@
 """A tournament as its host meets it."""
 
+from flask import url_for
 from flask.typing import ResponseReturnValue
 
 from dotgames.clock import CONTROLS_MS
 from dotgames.duel.board import SHAPES
 from dotgames.tournaments import hosts
 from dotgames.web import forms, identity
-from dotgames.web.context import now
+from dotgames.web.context import go_to, now
 from dotgames.web.views.tournaments import lookup
 
 blueprint = lookup.blueprint_for("hosting", __name__)
@@ -30,3 +31,13 @@ def control(code: str, action: str) -> ResponseReturnValue:
     hosts.require_host(tournament, identity.players())
     {"start": hosts.start, "end": hosts.end}[action](tournament, now())
     return lookup.to_page(tournament.code)
+
+
+@blueprint.get("/tournaments")
+def form() -> ResponseReturnValue:
+    return go_to(url_for("home.front_page"))
+
+
+@blueprint.get("/t/<code>/screen")
+def screen(code: str) -> ResponseReturnValue:
+    return lookup.to_page(lookup.find().code)

@@ -26,3 +26,13 @@ def summary(code: str) -> dict[str, Any]:
             for row in table.rows
         ],
     }
+
+
+@blueprint.get("/t/<code>/standings")
+def page(code: str) -> dict[str, Any]:
+    return summary(code)
+
+
+@blueprint.get("/t/<code>/players/<entrant_id>")
+def games(code: str, entrant_id: str) -> dict[str, Any]:
+    return summary(code)
