@@ -86,6 +86,8 @@ FIELDS = {
     "POST /reports #game": "game={over}&side=cream&reason=👎",
     "GET /challenges/new": "name=Bob",
     "POST /challenges": "name=Bob&shape=triangle&clock=blitz&rated=yes",
+    "POST /tournaments": "name=Friday&shape=triangle&clock=blitz&minutes=10",
+    "POST /t/{tournament}/join": "name=Pip",
 }
 
 
@@ -103,6 +105,7 @@ class Site:
 
     Signed in, they are Ann and Bob, who are friends. Ann has a password, has challenged Bob, has
     a friend request from Dee, is promoted, and is part of the way through a Google sign-in.
+    `owner` hosts a running tournament, in which `opponent`, as Bob, waits alone for a game.
     """
 
     def __init__(self, app, make_app, provider, monkeypatch, signed_in=True):
@@ -136,6 +139,7 @@ class Site:
         if signed_in:
             self._add_accounts(people["owner"], people["opponent"])
         self._add_games(people["owner"], people["opponent"])
+        self._add_tournament(people["owner"], people["opponent"])
         self._tokens = {role: person.token for role, person in people.items()}
         self._cookies = {
             role: {"dotgames": person.client.get_cookie("dotgames").value.encode()}
@@ -181,6 +185,12 @@ class Site:
         owner.play(paths["hotseat"], MOVES[:2])
         self.things |= {name: path.split("/")[2] for name, path in paths.items()}
         self.things["chain"] = chain_games.seal(self.app.config["SETTINGS"])
+
+    def _add_tournament(self, host, entrant):
+        path = host.post("/tournaments", **dict(parse_qsl(FIELDS["POST /tournaments"]))).location
+        self.things["tournament"] = code = path.split("/")[2]
+        assert entrant.post(f"/t/{code}/join", name="Bob").status_code == 303
+        assert host.post(f"/t/{code}/start").status_code == 303
 
     def _begin_google_sign_in(self):
         """Leaves the owner vouched for but nameless, and with a second attempt under way."""

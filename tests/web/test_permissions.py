@@ -2,6 +2,7 @@
 
 stranger: a guest.  other: an account with no part in anything.  opponent: Bob, who is Cream.
 owner: Ann, who made the games, is Green and to move, sent the challenge, and is promoted.
+She hosts the tournament, and Bob has joined it.
 "yes" is carried out; "sign-in" is sent to sign in; a number is the status of a refusal.
 """
 
@@ -172,6 +173,16 @@ POST /challenges/{challenge}/decline    sign-in   403      yes       403
 POST /challenges/{challenge}/later      sign-in   403      409       403
 POST /challenges/{challenge}/withdraw   sign-in   403      403       yes
 POST /challenges/{challenge}/enter      sign-in   403      403       yes
+
+POST /tournaments                       yes       yes      yes       yes
+POST /t/{tournament}/start              403       403      403       yes
+POST /t/{tournament}/end                403       403      403       yes
+GET /t/{tournament}.json                yes       yes      yes       yes
+
+GET /t/{tournament}                     yes       yes      yes       yes
+POST /t/{tournament}/join               yes       yes      yes       yes
+POST /t/{tournament}/pause              403       403      yes       403
+POST /t/{tournament}/resume             403       403      yes       403
 
 GET /admin                              404       404      404       yes
 GET /admin/reports                      404       404      404       yes
