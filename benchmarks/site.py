@@ -107,8 +107,8 @@ class Client:
         self._cookie = self._token = ""
         self._idle: list[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = []
 
-    async def arrive(self) -> "Client":
-        self._token = token_in((await self.get("/duel")).text)
+    async def arrive(self, path: str = "/duel") -> "Client":
+        self._token = token_in((await self.get(path)).text)
         return self
 
     async def get(self, path: str) -> Reply:

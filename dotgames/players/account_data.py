@@ -21,6 +21,7 @@ class GuestProgress(NamedTuple):
     bots_beaten: int
     open_games: int
     finished_games: int
+    tournaments: int
 
 
 @transactional
@@ -29,7 +30,8 @@ def guest_progress(tx: Transaction, guest: str, now: Moment) -> GuestProgress:
     is_finished = sa.or_(*(seat & (_game.c.status == Status.FINISHED) for seat in seats_taken))
     finished = tx.run(sa.select(sa.func.count()).where(is_finished)).scalar_one()
     open_games = len(actions.unfinished(guest, now))
-    return GuestProgress(len(unlocks.beaten_by(guest)), open_games, finished)
+    tournaments = tournament_data.count(tx, guest)
+    return GuestProgress(len(unlocks.beaten_by(guest)), open_games, finished, tournaments)
 
 
 @transactional
@@ -37,8 +39,8 @@ def carry(tx: Transaction, guest: str, account: Account) -> None:
     for rung in unlocks.beaten_by(guest):
         tx.insert_new(_victory, player_id=account.id, **rung._asdict())
     tx.run(sa.delete(_victory).where(_victory.c.player_id == guest))
+    tournament_data.hand_over(tx, guest, account.id)  # first, so that a game just begun comes too
     seats.hand_over(tx, guest, account.id, account.name)
-    tournament_data.hand_over(tx, guest, account.id)
 
 
 @transactional

@@ -16,7 +16,8 @@ _account, _game, _challenge = tables.account, tables.game, tables.challenge
 
 _ABOUT = {
     "times": "Keys that end in _ms are milliseconds: a date if counted from 1970 UTC (created_ms, "
-    "updated_ms, due_ms, said_ms, seen_ms, since_ms, until_ms), and otherwise a length of time.",
+    "updated_ms, due_ms, expires_ms, here_until_ms, made_ms, ready_ms, said_ms, seen_ms, since_ms, "
+    "until_ms), and otherwise a length of time.",
     "account": "issuer and subject are who vouches for you, and their number for you. "
     "colour_balance is your ranked games as green, less those as cream. withheld_names were "
     "taken away by the site's host, and renamed_from is the one that you have yet to be told of. "
@@ -38,6 +39,11 @@ _ABOUT = {
     "ranked_play": "Your place in the ranked queue, or with game_id your running ranked game.",
     "listings": "Your games in the lobby. A live one stays there only while you do.",
     "challenges": "Those that you sent or received lately. They are deleted soon after until_ms.",
+    "tournaments_hosted": "Those that you made, or with no made_ms took on by the host's private "
+    "link. That link is left out, because it is a key. Each is deleted soon after expires_ms.",
+    "tournaments_joined": "nickname is what you are called there. here_until_ms is how long you "
+    "count as being on its page, and ready_ms when you last began to wait for a game. "
+    "game_ids are your games in it, in order.",
     "friends": "Your friends, by name.",
     "requests_sent": "Players whom you have asked to be friends.",
     "requests_received": "Players who have asked you to be friends.",
@@ -53,6 +59,7 @@ _OWN = (
     "withheld_names renamed_from is_name_locked is_promoted"
 )
 _REPORTED = "about_name game_id reason created_ms closed_ms"
+_PLAN = "code name shape control minutes gives_nicknames status created_ms expires_ms"
 _PLAYED = (
     "id mode shape level control status reason winner green_name cream_name moves created_ms "
     "updated_ms due_ms green_ms cream_ms is_assisted rematch_id green_nickname cream_nickname"
@@ -83,6 +90,8 @@ def export(tx: Transaction, me: str, now: Moment) -> dict[str, Any]:
         "ranked_play": own(tables.engagement, "game_id control shape rating since_ms seen_ms"),
         "listings": _rows(tx, listing, "game_id is_live until_ms", listing.c.player_id == me),
         "challenges": _challenges(tx, me),
+        "tournaments_hosted": _tournaments(tx, me, tables.tournament_host.c.made_ms),
+        "tournaments_joined": _entries(tx, me),
         "friends": _friends(tx, me, friendship.c.is_accepted),
         "requests_sent": _friends(tx, me, pending & asked),
         "requests_received": _friends(tx, me, pending & ~asked),
@@ -148,6 +157,27 @@ def _challenges(tx: Transaction, me: str) -> list[dict[str, Any]]:
         .where((_challenge.c.from_id == me) | (_challenge.c.to_id == me))
     )
     return [dict(row) for row in tx.run(query).mappings()]
+
+
+def _tournaments(
+    tx: Transaction, me: str, own: sa.Column[Any], *more: sa.ColumnElement[Any]
+) -> list[dict[str, Any]]:
+    """Those that have a row for the player in the table of `own`."""
+    plan, part = tables.tournament, own.table
+    query = sa.select(*plan.c[tuple(_PLAN.split())], own, *more).join_from(plan, part)
+    query = query.where(part.c.player_id == me).order_by(plan.c.created_ms)
+    return [dict(row) for row in tx.run(query).mappings()]
+
+
+def _entries(tx: Transaction, me: str) -> list[dict[str, Any]]:
+    entrant, played = tables.entrant, tables.tournament_game
+    state = entrant.c["is_paused", "is_removed", "here_until_ms", "ready_ms", "tournament_id"]
+    entries = _tournaments(tx, me, entrant.c.id, entrant.c.name.label("nickname"), *state)
+    for entry in entries:
+        games = sa.select(played.c.game_id).filter_by(tournament_id=entry.pop("tournament_id"))
+        games = games.where(sa.literal(entry.pop("id")).in_([played.c.green_id, played.c.cream_id]))
+        entry["game_ids"] = list(tx.run(games.order_by(played.c.number)).scalars())
+    return entries
 
 
 def _friends(tx: Transaction, me: str, condition: sa.ColumnElement[bool]) -> list[str]:

@@ -6,6 +6,7 @@ from dotgames.clock import DAY_MS, Moment
 from dotgames.db import tables
 from dotgames.db.transactions import Transaction, transactional
 from dotgames.games import seats
+from dotgames.players import tournament_data
 
 KEPT_DAYS = 430  # a month longer than the cookie
 _BATCH = 50
@@ -25,5 +26,6 @@ def prune(tx: Transaction, now: Moment) -> None:
     stale = sa.select(_guest.c.id).where(_guest.c.seen_ms < now.wall_ms - KEPT_DAYS * DAY_MS)
     for guest in tx.run(stale.limit(_BATCH)).scalars().all():
         seats.vacate(tx, guest, now)
+        tournament_data.forget(tx, guest)  # running one again and again can keep a name this long
         tx.run(sa.delete(tables.victory).where(tables.victory.c.player_id == guest))
         tx.run(sa.delete(_guest).where(_guest.c.id == guest))

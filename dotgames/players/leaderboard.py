@@ -12,7 +12,7 @@ from dotgames.db.transactions import Transaction, transactional
 from dotgames.duel.board import SHAPES
 from dotgames.games import public, store
 from dotgames.games.game import Game, Status
-from dotgames.games.terms import MODES_BETWEEN_PEOPLE
+from dotgames.games.terms import MODES_BETWEEN_PEOPLE, MODES_BY_NICKNAME
 from dotgames.messages import message
 from dotgames.players.accounts import Account
 from dotgames.rating import START, Rating
@@ -24,6 +24,8 @@ GRAPHED_GAMES = 100
 
 _account, _tally, _game = tables.account, tables.rating_tally, tables.game
 _change = tables.rating_change
+# On a profile, a game played under a nickname would say whose nickname it is.
+_MODES_SHOWN = [mode for mode in MODES_BETWEEN_PEOPLE if mode not in MODES_BY_NICKNAME]
 
 
 class Row(NamedTuple):
@@ -109,7 +111,7 @@ def _rank(tx: Transaction, account: Account) -> int | None:
 
 
 def _finished_with_people() -> list[sa.ColumnElement[bool]]:
-    return [_game.c.status == Status.FINISHED, _game.c.mode.in_(MODES_BETWEEN_PEOPLE)]
+    return [_game.c.status == Status.FINISHED, _game.c.mode.in_(_MODES_SHOWN)]
 
 
 def _past_games(tx: Transaction, player: str, before_ms: int | None) -> list[Game]:

@@ -9,8 +9,15 @@ from dotgames.games.game import GONE_NAME
 _tournament, _entrant, _host = tables.tournament, tables.entrant, tables.tournament_host
 
 
+def count(tx: Transaction, player: str) -> int:
+    """The tournaments that they host or have joined."""
+    both = (sa.select(it.c.tournament_id).filter_by(player_id=player) for it in (_entrant, _host))
+    return len(tx.run(sa.union(*both)).all())
+
+
 def hand_over(tx: Transaction, guest: str, account_id: str) -> None:
     """Except where the account has a place of its own already."""
+    _change_those_entered(tx, guest)
     for table in (_entrant, _host):
         own = table.alias()
         taken = sa.select(own.c.tournament_id).where(own.c.player_id == account_id)
@@ -20,9 +27,14 @@ def hand_over(tx: Transaction, guest: str, account_id: str) -> None:
 
 def forget(tx: Transaction, player: str) -> None:
     """Their results stay, without a name, so that nobody else's standing changes."""
-    entered = sa.select(_entrant.c.tournament_id).filter_by(player_id=player)
-    changed = sa.update(_tournament).where(_tournament.c.id.in_(entered))
-    tx.run(changed.values(version=_tournament.c.version + 1))
+    _change_those_entered(tx, player)
     nobody = {"player_id": _entrant.c.id, "name": GONE_NAME, "name_key": None, "is_paused": True}
     tx.run(sa.update(_entrant).filter_by(player_id=player).values(nobody))
     tx.run(sa.delete(_host).filter_by(player_id=player))
+
+
+def _change_those_entered(tx: Transaction, player: str) -> None:
+    """This locks them, so that no game starts for the player meanwhile, and tells their pages."""
+    entered = sa.select(_entrant.c.tournament_id).filter_by(player_id=player)
+    changed = sa.update(_tournament).where(_tournament.c.id.in_(entered))
+    tx.run(changed.values(version=_tournament.c.version + 1))

@@ -53,10 +53,15 @@ def record(tx: Transaction, game: Game) -> None:
 def delete_an_expired_one(tx: Transaction, now: Moment) -> None:
     """Its games go too, since they hold its nicknames."""
     is_due = (_tournament.c.expires_ms <= now.wall_ms) & (_tournament.c.status != Status.PLAYING)
-    for expired in tx.run(sa.select(_tournament.c.id).where(is_due).limit(1)).scalars().all():
+    for expired, code in tx.run(
+        sa.select(*_tournament.c["id", "code"]).where(is_due).limit(1)
+    ).all():
         games = sa.select(_pairing.c.game_id).filter_by(tournament_id=expired)
         game_store.delete(tx, tables.game.c.id.in_(games))
         tx.run(sa.delete(_tournament).filter_by(id=expired))
+        # The one that it was run again from can outlive it, and may then be run again afresh.
+        for earlier in store.tournaments(tx, _tournament.c.next_code == code):
+            store.change(tx, earlier.id, next_code=None)
 
 
 @transactional

@@ -16,7 +16,7 @@ from dotgames.web.identity import current_player
 # A browser opens six connections to an HTTP/1.1 host, and posts need some of them.
 FOR_A_BROWSER = 4
 FOR_A_PLAYER = 20
-FOR_AN_ADDRESS = 1000
+FOR_AN_ADDRESS = 2500  # a full tournament, whose players each leave one page for the next
 FOR_A_WORKER = 15_000
 
 

@@ -31,6 +31,10 @@ EXPORTED_AS = {
     "report": "reports",
     "former_name": "former_names",
     "host_action": "host_actions",
+    "tournament": "tournaments_hosted",
+    "tournament_host": "tournaments_hosted",
+    "entrant": "tournaments_joined",
+    "tournament_game": "tournaments_joined",
 }
 ABOUT_NO_ACCOUNT = {"pulse", "rating_tally", "puzzle", "guest", "wrong_guess"}
 
@@ -48,7 +52,8 @@ def in_another_request(app, work):
 def test_every_table_that_holds_a_players_data_is_exported_and_explained(make_site, app):
     assert EXPORTED_AS.keys() | ABOUT_NO_ACCOUNT == db.metadata.tables.keys()
     site = make_site()
-    for request in ("POST /friends/block", "POST /ranked/queue", "POST /reports"):
+    joining = "POST /t/{tournament}/join"
+    for request in ("POST /friends/block", "POST /ranked/queue", "POST /reports", joining):
         site.send(site.ask(request, "owner"))
     sql(app.instance_path, "INSERT INTO victory SELECT id, 'triangle', 'easy' FROM account")
     sql(app.instance_path, "INSERT INTO presence SELECT '', id, 0 FROM account")
