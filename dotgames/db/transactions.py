@@ -83,18 +83,18 @@ class Transaction:
 
     def insert_new(self, table: sa.Table, **values: Any) -> bool:
         """Insert a row unless a key of it is taken, and say whether it went in."""
-        statement = self._insert_unless_taken(table).execution_options(preserve_rowcount=True)
+        statement = _insert_unless_taken(table, self.connection.dialect.name)
         return self.run(statement, values).rowcount == 1
 
     def insert_each_new(self, table: sa.Table, rows: Sequence[Mapping[str, Any]]) -> None:
         if rows:
-            self.run(self._insert_unless_taken(table), rows)
+            self.run(_insert_unless_taken(table, self.connection.dialect.name), rows)
 
-    def _insert_unless_taken(self, table: sa.Table) -> sa.Insert:
-        is_sqlite = self.connection.dialect.name == "sqlite"
-        return (
-            sqlite.insert(table) if is_sqlite else postgresql.insert(table)
-        ).on_conflict_do_nothing()
+
+@functools.cache
+def _insert_unless_taken(table: sa.Table, dialect: str) -> sa.Insert:
+    insert = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+    return insert.on_conflict_do_nothing().execution_options(preserve_rowcount=True)
 
 
 def transactional(work: Callable[Concatenate[Transaction, P], T]) -> Callable[P, T]:

@@ -16,6 +16,12 @@ from dotgames.realtime import notifications, uptime
 from dotgames.refusals import WrongMoment
 
 _account, _block = tables.account, tables.block
+_BOTH = [sa.bindparam(colour, type_=_account.c.id.type) for colour in ("green", "cream")]
+_blocker, _blocked = _block.c.account_id, _block.c.blocked_id
+_BAN_AND_BLOCK = sa.select(
+    sa.exists().where(_account.c.id.in_(_BOTH), _account.c.is_banned),
+    sa.exists().where(_blocker.in_(_BOTH), _blocked.in_(_BOTH), _blocker != _blocked),
+)
 
 
 def start(tx: Transaction, game: Game, now: Moment, invite: Game | None = None) -> Game:
@@ -50,11 +56,9 @@ def _occupy(tx: Transaction, game: Game, now: Moment) -> None:
 
 def require_may_meet(tx: Transaction, game: Game) -> None:
     """A ban and a block get the same answer, so that a block is never revealed."""
-    both = list(game.players)
-    blocker, blocked = _block.c.account_id, _block.c.blocked_id
-    is_banned = sa.exists().where(_account.c.id.in_(both), _account.c.is_banned)
-    is_blocked = sa.exists().where(blocker.in_(both), blocked.in_(both), blocker != blocked)
-    if tx.run(sa.select(is_banned | is_blocked if game.terms.heeds_blocks else is_banned)).scalar():
+    green, cream = game.players
+    is_banned, is_blocked = tx.run(_BAN_AND_BLOCK, {"green": green, "cream": cream}).one()
+    if is_banned or (is_blocked and game.terms.heeds_blocks):
         raise WrongMoment(message("This player isn't available for a game just now."))
 
 

@@ -36,6 +36,7 @@ class Listing(NamedTuple):
 
 
 _LISTINGS = sa.select(*_listing.c[Listing._fields])
+_ANY_OWN = _LISTINGS.filter_by(player_id=sa.bindparam("player")).limit(1)
 
 
 def stands(now: Moment) -> sa.ColumnElement[bool]:
@@ -83,7 +84,8 @@ def take(tx: Transaction, invite: Game, now: Moment) -> bool:
 
 
 def withdraw_live(tx: Transaction, player: str, now: Moment) -> None:
-    _unlist(tx, now, _listing.c.player_id == player, _listing.c.is_live)
+    if tx.run(_ANY_OWN, {"player": player}).first():
+        _unlist(tx, now, _listing.c.player_id == player, _listing.c.is_live)
 
 
 @transactional

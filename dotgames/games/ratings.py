@@ -17,12 +17,14 @@ from dotgames.rating import Rating
 from dotgames.refusals import WrongMoment
 
 _account, _engagement, _tally = tables.account, tables.engagement, tables.rating_tally
+_ACCOUNTS = sa.select(_account).where(_account.c.id.in_(sa.bindparam("players")))
+_LEAVE_QUEUE = sa.delete(_engagement).filter_by(account_id=sa.bindparam("player"), game_id=None)
 
 
 def accounts(tx: Transaction, players: Iterable[str | None]) -> dict[str | None, Any]:
     """The rows of those players who have an account."""
-    query = sa.select(_account).where(_account.c.id.in_([player for player in players if player]))
-    return {row.id: row for row in tx.run(query)}
+    rows = tx.run(_ACCOUNTS, {"players": [player for player in players if player]})
+    return {row.id: row for row in rows}
 
 
 def of(tx: Transaction, players: Pair[str | None]) -> Pair[Rating]:
@@ -48,8 +50,7 @@ def engage(tx: Transaction, game: Game) -> None:
 
 @transactional
 def leave_queue(tx: Transaction, player: str) -> None:
-    is_queued = (_engagement.c.account_id == player) & _engagement.c.game_id.is_(None)
-    tx.run(sa.delete(_engagement).where(is_queued))
+    tx.run(_LEAVE_QUEUE, {"player": player})
 
 
 def record(tx: Transaction, game: Game) -> Game:

@@ -36,7 +36,7 @@ def lapse_between(tx: Transaction, one: str, other: str, now: Moment) -> None:
 
 
 def _involving(tx: Transaction, player: str) -> list[Game]:
-    return store.select(tx, _STANDING.params(player=player))
+    return store.select(tx, _STANDING, player=player)
 
 
 def _lapse(tx: Transaction, games: list[Game], now: Moment) -> None:

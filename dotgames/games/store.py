@@ -43,8 +43,8 @@ def load(tx: Transaction, game_id: str) -> Game:
     return _from_row(row)
 
 
-def select(tx: Transaction, query: sa.Select[*tuple[Any, ...]]) -> list[Game]:
-    return [_from_row(row) for row in tx.run(query).mappings()]
+def select(tx: Transaction, query: sa.Select[*tuple[Any, ...]], **values: Any) -> list[Game]:
+    return [_from_row(row) for row in tx.run(query, values).mappings()]
 
 
 def insert(tx: Transaction, game: Game) -> Game:

@@ -11,13 +11,19 @@ from dotgames.realtime import pubsub
 # The column that grows with each piece of news. For a guest, a millisecond is added to the time
 # of their last visit, which only grows too.
 VERSIONS = {"account": tables.account.c.version, "guest": tables.guest.c.seen_ms}
+_BUMPS = {
+    kind: sa.update(column.table)
+    .where(column.table.c.id == sa.bindparam("player"))
+    .values({column: column + 1})
+    .returning(column)
+    for kind, column in VERSIONS.items()
+}
 
 
 def announce(tx: Transaction, *players: str) -> None:
     for player in sorted(set(players)):  # always one order, so locks can't cross
-        for kind, column in VERSIONS.items():
-            bump = sa.update(column.table).where(column.table.c.id == player)
-            if version := tx.run(bump.values({column: column + 1}).returning(column)).scalar():
+        for kind, bump in _BUMPS.items():
+            if version := tx.run(bump, {"player": player}).scalar():
                 tx.notify(kind, player, version)
                 tx.after_commit.append(functools.partial(publish, kind, player, version))
                 break

@@ -1,6 +1,5 @@
 """Starting a tournament's games, hearing how they end, and clearing it away. Safe to run twice."""
 
-import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,17 +19,16 @@ from dotgames.games.terms import InTournament
 from dotgames.tournaments import standings, store
 from dotgames.tournaments.store import Entrant, Tournament
 
-_GAMES_AT_ONCE = 5  # in one transaction, while other people's moves wait
-
 _tournament, _entrant, _pairing = tables.tournament, tables.entrant, tables.tournament_game
+# Built once, as are those of `between_people.start`: building one costs more than running it.
+_SEAT = sa.update(_entrant).where(_entrant.c.id.in_(sa.bindparam("both")))
 
 
 def pair_everyone(now: Callable[[], Moment]) -> None:
     for tournament in _running(now()):
-        pairs = _pairs_due(tournament, now())
-        for first in range(0, len(pairs), _GAMES_AT_ONCE):
-            _start_games(tournament, pairs[first : first + _GAMES_AT_ONCE], now())
-            time.sleep(0.001)  # a turn for everyone else
+        if pairs := _pairs_due(tournament, now()):
+            # All at once, or the last would wait while the first were sent their boards.
+            _start_games(tournament, pairs, now())
 
 
 def record(tx: Transaction, game: Game) -> None:
@@ -113,10 +111,8 @@ def _start_game(
     game = lifecycle.new_game(terms, rules.start(tournament.shape), players, now)
     between_people.start(tx, replace(game, nicknames=(green.name, cream.name)), now)
     seats = {"green_id": green.id, "cream_id": cream.id, "number": tournament.version}
-    tx.run(sa.insert(_pairing).values(game_id=game.id, tournament_id=tournament.id, **seats))
-    tx.run(
-        sa.update(_entrant).where(_entrant.c.id.in_([green.id, cream.id])).values(game_id=game.id)
-    )
+    tx.run(sa.insert(_pairing), {"game_id": game.id, "tournament_id": tournament.id, **seats})
+    tx.run(_SEAT, {"both": [green.id, cream.id], "game_id": game.id})
 
 
 def _ready(
