@@ -8,7 +8,7 @@ from dotgames.clock import Moment
 from dotgames.db import tables
 from dotgames.db.transactions import Transaction, transactional
 from dotgames.games import actions, referee, rematch_offers, store
-from dotgames.games.game import Game, Status
+from dotgames.games.game import Game, Mode, Status
 from dotgames.games.terms import MODES_BETWEEN_PEOPLE
 from dotgames.realtime import notifications
 
@@ -22,6 +22,7 @@ class Begun(NamedTuple):
     game_id: str
     opponent: str | None  # None for a guest, whose nickname proves nothing
     has_clock: bool
+    mode: Mode
 
 
 class UnderWay(NamedTuple):
@@ -58,7 +59,12 @@ def of(tx: Transaction, player: str, now: Moment, apart_from: str | None) -> Und
     by_post = [game for game in playing if game.is_correspondence]
     return UnderWay(
         begun=[
-            Begun(game.id, game.names[game.seats_of(player)[0].other], game.clock is not None)
+            Begun(
+                game.id,
+                game.names[game.seats_of(player)[0].other],
+                game.clock is not None,
+                game.mode,
+            )
             for game in others
             if _needs_pointing_out(game, player, now)
         ],

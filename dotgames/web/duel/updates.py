@@ -5,7 +5,7 @@ from gettext import NullTranslations
 
 from flask import render_template, session
 
-from dotgames.games.game import Status
+from dotgames.games.game import Mode, Status
 from dotgames.web.context import is_at_host, origin
 from dotgames.web.duel.view import ClockDisplay, GameView
 from dotgames.web.i18n import catalogue
@@ -14,6 +14,8 @@ from dotgames.web.identity import is_signed_in
 
 def whole_game(view: GameView) -> str:
     """Spectators who share a language share an update, as do a player's reply and stream."""
+    if view.game.is_over and view.seats and view.game.mode is Mode.TOURNAMENT:
+        return render_template("duel/_update.html", view=view)  # a rank and a time, as of now
     return _whole_game(view, catalogue(), _for_forms(view))
 
 

@@ -10,7 +10,7 @@ from dotgames import vocabulary
 from dotgames.clock import Moment
 from dotgames.duel.rules import SIDES, Move, Position, Side
 from dotgames.games import offers
-from dotgames.games.game import Game, Pair
+from dotgames.games.game import Game, Mode, Pair
 from dotgames.web.duel import words
 from dotgames.web.i18n import translate
 
@@ -88,7 +88,8 @@ class GameView:
 
     def nickname_of(self, side: Side) -> str | None:
         """The bare nickname in a label, for a place that marks it as a guest's in its own way."""
-        return None if side is self.own_side else self.game.nicknames[side]
+        is_unmarked = side is self.own_side or self.game.terms.goes_by_nickname
+        return None if is_unmarked else self.game.nicknames[side]
 
     @property
     def inviter(self) -> str | None:
@@ -101,7 +102,7 @@ class GameView:
     def offer(self) -> str | None:
         """Where the viewer stands with offers of a draw or, afterwards, of a rematch."""
         game, side = self.game, self.own_side
-        if side is None or not game.is_between_people:
+        if side is None or not game.is_between_people or game.mode is Mode.TOURNAMENT:
             return None
         if game.offered_by is not None:
             return "offered" if game.offered_by is side else "answer"

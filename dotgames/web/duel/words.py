@@ -33,6 +33,8 @@ def player_name(game: Game, side: Side) -> str:
         return str(gettext("Former player"))
     if game.terms.is_on_one_screen:
         return _name_on_one_screen(game, side)
+    if game.terms.goes_by_nickname:
+        return game.nicknames[side] or translate(vocabulary.COLOURS[side.colour])
     return game.names[side] or _guest_name(game, side)
 
 

@@ -18,6 +18,7 @@ from dotgames.players.accounts import Account
 from dotgames.realtime import pubsub
 from dotgames.realtime.pubsub import Closed, Topic, Watch
 from dotgames.refusals import Unavailable
+from dotgames.tournaments import whereabouts
 from dotgames.web import identity, sse
 from dotgames.web.context import now, timekeeper
 
@@ -63,11 +64,13 @@ def inbox() -> News | None:
         news = _read(account, _game_in_address())
         if news.seeking:  # a page without JavaScript has no stream to say that it is open
             seeking.keep(identity.players(), now())
+        has_a_code = not account and "codes" in session
+        may_be_paired = has_a_code and whereabouts.may_be_paired(identity.players(), now())
     except Unavailable:
         return None
     games = news.games
     is_awaiting = games.begun or games.is_expecting or games.correspondence or news.seeking
-    return news if account or is_awaiting else None
+    return news if account or is_awaiting or may_be_paired else None
 
 
 def update() -> str:
@@ -77,10 +80,14 @@ def update() -> str:
 
 
 def topics() -> list[Topic]:
+    return own_topics() if identity.current_account() or inbox() else []
+
+
+def own_topics() -> list[Topic]:
     if account := identity.current_account():
         former = identity.former_guest()
         return [Topic("account", account.id), *([Topic("guest", former)] if former else [])]
-    return [Topic("guest", identity.current_player())] if inbox() else []
+    return [Topic("guest", identity.current_player())]
 
 
 def game_of_sending_page() -> str | None:

@@ -1,5 +1,7 @@
 """Finding the tournament that a code names, within the limit on guessing."""
 
+import re
+
 from flask import Blueprint, Response, g, request, session, url_for
 from flask.typing import ResponseReturnValue
 
@@ -42,7 +44,9 @@ def to_page(code: str, endpoint: str = "tournament.page") -> ResponseReturnValue
 
 
 def _typed_code() -> str:
-    return str((request.view_args or {}).get("code") or forms.field("code"))
+    """A whole link, pasted into the field, counts as its code."""
+    typed = str((request.view_args or {}).get("code") or forms.field("code"))
+    return link[1] if (link := re.search(r"/t/(\w+)", typed, re.IGNORECASE)) else typed
 
 
 def _is_known() -> bool:

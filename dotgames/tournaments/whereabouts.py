@@ -1,0 +1,43 @@
+"""Which tournaments a player has a part in."""
+
+from collections.abc import Collection
+
+import sqlalchemy as sa
+
+from dotgames.clock import Moment
+from dotgames.db import tables
+from dotgames.db.enums import Status
+from dotgames.db.transactions import Transaction, transactional
+from dotgames.tournaments import store
+from dotgames.tournaments.store import Tournament
+
+_tournament, _entrant, _host = tables.tournament, tables.entrant, tables.tournament_host
+
+
+@transactional
+def current(tx: Transaction, players: Collection[str]) -> list[Tournament]:
+    """Those that they host or play in, and that have yet to finish. The newest comes first."""
+    return store.tournaments(tx, _tournament.c.status != Status.FINISHED, _has(players))[::-1]
+
+
+@transactional
+def of_game(tx: Transaction, game_id: str, players: Collection[str]) -> Tournament | None:
+    """None unless they host it or play in it: anyone may see a game, but the code is private."""
+    played = sa.select(tables.tournament_game.c.tournament_id).filter_by(game_id=game_id)
+    found = store.tournaments(tx, _tournament.c.id.in_(played), _has(players, or_had=True))
+    return next(iter(found), None)
+
+
+@transactional
+def may_be_paired(tx: Transaction, players: Collection[str], now: Moment) -> bool:
+    """They were on a tournament's page a moment ago, and so still count as being there."""
+    is_here = _entrant.c.player_id.in_(players) & (_entrant.c.here_until_ms > now.wall_ms)
+    return bool(tx.run(sa.select(sa.exists().where(is_here))).scalar())
+
+
+def _has(players: Collection[str], or_had: bool = False) -> sa.ColumnElement[bool]:
+    entered = sa.select(_entrant.c.tournament_id).where(_entrant.c.player_id.in_(players))
+    hosted = sa.select(_host.c.tournament_id).where(_host.c.player_id.in_(players))
+    return _tournament.c.id.in_(
+        sa.union(entered if or_had else entered.where(~_entrant.c.is_removed), hosted)
+    )
