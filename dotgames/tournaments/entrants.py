@@ -1,10 +1,12 @@
 """What a tournament's players do: join, be there, pause and come back."""
 
+import functools
 import secrets
 from collections.abc import Collection, Iterable
 
 import sqlalchemy as sa
 
+from dotgames import lookalikes
 from dotgames.clock import Moment
 from dotgames.db import tables
 from dotgames.db.transactions import Transaction, transactional
@@ -20,13 +22,14 @@ VISIT_MS = 30_000  # how long a fetch of the page counts as being there
 STREAM_MS = 8_000  # an open stream counts again every few seconds
 
 _entrant = tables.entrant
+_looks_of = functools.lru_cache(maxsize=4096)(lookalikes.of)  # each join compares every name
 
 
 @transactional
 def join(
     tx: Transaction, tournament: Tournament, player: str, names: Iterable[str], now: Moment
 ) -> Entrant:
-    """Under the first of `names` that is free. Joining again changes nothing."""
+    """Under the first of `names` that resembles nobody's. Joining again changes nothing."""
     tournament = store.change(tx, tournament.id)
     if entrant := store.entrant_among(tournament.id, [player]):
         _require_not_removed(entrant)
@@ -35,8 +38,9 @@ def join(
         raise WrongMoment(message("This tournament is over."))
     if not tournament.is_open:
         raise WrongMoment(message("The host has closed this tournament to new players."))
-    staying = sa.select(sa.func.count()).where(_entrant.c.tournament_id == tournament.id)
-    if tx.run(staying.where(~_entrant.c.is_removed)).scalar_one() >= MOST:
+    staying = sa.select(_entrant.c.name).filter_by(tournament_id=tournament.id, is_removed=False)
+    taken = tx.run(staying).scalars().all()
+    if len(taken) >= MOST:
         raise WrongMoment(
             plural_message(
                 "This tournament is full: it has %(num)d player.",
@@ -45,10 +49,12 @@ def join(
             )
         )
     for name in names:
-        if add(tx, tournament, player, name, now):
+        looks = _looks_of(name)
+        namesake = next((other for other in taken if looks.resemble(_looks_of(other))), None)
+        if not namesake and add(tx, tournament, player, name, now):
             lifecycle.note_guests(tx, [player], now)
             return store.entrants(tx, tournament.id, _entrant.c.player_id == player)[0]
-    raise name_is_taken(name)
+    raise name_is_taken(namesake or name)
 
 
 def add(

@@ -48,14 +48,14 @@ from dotgames.web.views import (
     watch,
 )
 from dotgames.web.views.duel import picture, play, say, setup, stream
-from dotgames.web.views.tournaments import hosts, players, results
+from dotgames.web.views.tournaments import following, hosts, in_games, players, results
 
 _ROUTES = (
     *(home, games, learn, preferences, chain, metrics),
     *(setup, ladder, play, say, stream, picture, review, daily),
     *(signin, google, passwords, credentials, account),
     *(lobby, ranked, profiles, friends, challenges, news, reports, watch),
-    *(players, hosts, results),
+    *(players, following, in_games, hosts, results),
     admin,
 )
 

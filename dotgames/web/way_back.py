@@ -34,6 +34,8 @@ def page_of_form() -> str | None:
         return None
     if "game_id" in arguments:
         return url_for("play.page", game_id=arguments["game_id"])
+    if endpoint.startswith("tournament."):
+        return url_for("tournament.page", code=arguments["code"])
     return url_for(_FORMS_ARE_ON.get(endpoint.partition(".")[0], "home.front_page"))
 
 

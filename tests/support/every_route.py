@@ -87,6 +87,7 @@ FIELDS = {
     "GET /challenges/new": "name=Bob",
     "POST /challenges": "name=Bob&shape=triangle&clock=blitz&rated=yes",
     "POST /tournaments": "name=Friday&shape=triangle&clock=blitz&minutes=10",
+    "GET /t #code": "code={tournament}",
     "POST /t/{tournament}/join": "name=Pip",
 }
 

@@ -180,6 +180,11 @@ POST /t/{tournament}/end                403       403      403       yes
 GET /t/{tournament}.json                yes       yes      yes       yes
 
 GET /t/{tournament}                     yes       yes      yes       yes
+GET /t                                  yes       yes      yes       yes
+GET /t #code                            yes       yes      yes       yes
+GET /t/{tournament}/events              yes       yes      yes       yes
+GET /t/{tournament}/wait                yes       yes      yes       yes
+GET /duel/{live}/tournament             403       403      403       403
 POST /t/{tournament}/join               yes       yes      yes       yes
 POST /t/{tournament}/pause              403       403      yes       403
 POST /t/{tournament}/resume             403       403      yes       403
