@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from dotgames.tournaments import entrants
 from dotgames.web import tournament_tables
 from dotgames.web.views.tournaments import following
 from tests.support.markup import parse
@@ -78,13 +79,19 @@ def test_guessing_without_cookies_is_stopped_but_not_those_who_have_the_code(eve
     assert event.players["Ann"].get(event.path).status_code == 200
 
 
-def test_five_hundred_join_from_one_address_and_no_more(make_event, visitor):
-    event = make_event(*(f"Pupil {number}" for number in range(500)), start=False)
+def test_right_codes_are_never_limited(event, app):
+    newcomer = app.test_client(use_cookies=False)
+    assert {newcomer.get("/t?code=" + event.path[3:]).status_code for _ in range(610)} == {303}
+
+
+def test_a_full_tournament_shows_the_top_and_ones_neighbours(make_event, visitor, monkeypatch):
+    monkeypatch.setattr(entrants, "MOST", 16)
+    event = make_event(*(f"Pupil {number}" for number in range(16)), start=False)
     reply = visitor().post(f"{event.path}/join", name="Late")
     assert reply.status_code == 409
-    assert "it has 500 players" in reply.text
-    rows = re.findall(r"Pupil (\d+)</bdi></a>", event.players["Pupil 250"].get(event.path).text)
-    assert list(map(int, rows)) == [*range(8), *range(248, 253)]
+    assert "it has 16 players" in reply.text
+    rows = re.findall(r"Pupil (\d+)</bdi></a>", event.players["Pupil 12"].get(event.path).text)
+    assert list(map(int, rows)) == [*range(8), *range(10, 15)]
 
 
 @pytest.mark.parametrize(
