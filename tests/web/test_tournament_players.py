@@ -1,6 +1,7 @@
 """A tournament from its players' side: the code, the page, its stream, and its games' screens."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -10,6 +11,11 @@ from dotgames.web.views.tournaments import following
 from tests.support.markup import parse
 from tests.support.match import MOVES
 from tests.support.tournament import Event
+
+
+@pytest.fixture
+def app(make_app, settings):
+    return make_app(replace(settings, rate_limits=True))
 
 
 @pytest.fixture
