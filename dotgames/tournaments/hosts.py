@@ -1,5 +1,6 @@
 """What a tournament's host does. The caller has checked `require_host`."""
 
+import hashlib
 import hmac
 import secrets
 from collections.abc import Collection
@@ -35,9 +36,14 @@ class Plan(NamedTuple):
 
 
 @transactional
-def create(tx: Transaction, host: str, plan: Plan, now: Moment) -> Tournament:
+def create(tx: Transaction, host: str, plan: Plan, now: Moment, once: str = "") -> Tournament:
+    """The same host, plan and `once` give the same tournament, so a form can be sent twice."""
     lifecycle.note_guests(tx, [host], now)
     notifications.announce(tx, host)  # locks the host, so that two posts can't both be the last
+    asked = ascii((host, plan, once or secrets.token_hex(16)))
+    tournament_id = hashlib.sha256(asked.encode()).hexdigest()[:24]
+    if made := store.tournaments(tx, _tournament.c.id == tournament_id):
+        return made[0]
     is_recent = (_host.c.player_id == host) & (_host.c.made_ms > now.wall_ms - DAY_MS)
     if tx.run(sa.select(sa.func.count()).where(is_recent)).scalar_one() >= MOST_A_DAY:
         raise TooMany(
@@ -47,12 +53,12 @@ def create(tx: Transaction, host: str, plan: Plan, now: Moment) -> Tournament:
                 MOST_A_DAY,
             )
         )
-    keys = {"id": secrets.token_hex(12), "code": codes.new(), "host_key": secrets.token_hex(16)}
+    keys = {"id": tournament_id, "code": codes.new(), "host_key": secrets.token_hex(16)}
     times = {"created_ms": now.wall_ms, "expires_ms": now.wall_ms + store.UNSTARTED_LIFE_MS}
     if not tx.insert_new(_tournament, **keys, **plan._asdict(), **times, status=Status.WAITING):
         raise LostRace  # the code is taken, so draw another
-    tx.insert_new(_host, tournament_id=keys["id"], player_id=host, made_ms=now.wall_ms)
-    return store.change(tx, keys["id"])
+    tx.insert_new(_host, tournament_id=tournament_id, player_id=host, made_ms=now.wall_ms)
+    return store.change(tx, tournament_id)
 
 
 @transactional
@@ -63,6 +69,18 @@ def is_host(tx: Transaction, tournament: Tournament, players: Collection[str]) -
     return bool(tx.run(sa.select(hosts)).scalar())
 
 
+@transactional
+def hosted_by(tx: Transaction, players: Collection[str]) -> list[Tournament]:
+    """The latest first."""
+    hosted = sa.select(_host.c.tournament_id).where(_host.c.player_id.in_(players))
+    return store.tournaments(tx, _tournament.c.id.in_(hosted))[::-1]
+
+
+def require_key(tournament: Tournament, key: str) -> None:
+    if not hmac.compare_digest(key.encode(), tournament.host_key.encode()):
+        raise NotYours(message("That is not the host's link. Check that all of it was copied."))
+
+
 def require_host(tournament: Tournament, players: Collection[str]) -> None:
     if not is_host(tournament, players):
         raise NotYours(message("Only this tournament's host can do that."))
@@ -71,8 +89,7 @@ def require_host(tournament: Tournament, players: Collection[str]) -> None:
 @transactional
 def admit(tx: Transaction, tournament: Tournament, player: str, key: str, now: Moment) -> None:
     """Whoever has the private link is a host too."""
-    if not hmac.compare_digest(key.encode(), tournament.host_key.encode()):
-        raise NotYours(message("That is not the host's link. Check that all of it was copied."))
+    require_key(tournament, key)
     lifecycle.note_guests(tx, [player], now)
     tx.insert_new(_host, tournament_id=tournament.id, player_id=player)
 

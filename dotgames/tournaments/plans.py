@@ -1,0 +1,57 @@
+"""Reading the name and the length that a host types."""
+
+import unicodedata
+
+import regex
+
+from dotgames.messages import message, plural_message
+from dotgames.refusals import Malformed, quoted
+
+LONGEST_NAME = 60
+SHORTEST_MINUTES, LONGEST_MINUTES = 10, 120
+_MOST_CODE_POINTS = LONGEST_NAME * 10
+
+_LEGIBLE = regex.compile(r"[^\p{Z}\p{C}\p{M}\p{Default_Ignorable_Code_Point}\u2800]")
+_UNFIT = regex.compile(r"[\p{Cc}\p{Bidi_Control}]")
+
+
+def name(typed: str) -> str:
+    text = " ".join(unicodedata.normalize("NFC", typed).split())
+    if not _LEGIBLE.search(text):
+        raise Malformed(message("Give the tournament a name, such as “Friday club”."))
+    if len(text) > _MOST_CODE_POINTS or len(regex.findall(r"\X", text)) > LONGEST_NAME:
+        raise Malformed(
+            plural_message(
+                "%(text)s is too long. A tournament's name has at most %(num)d letter.",
+                "%(text)s is too long. A tournament's name has at most %(num)d letters.",
+                LONGEST_NAME,
+                text=quoted(text),
+            )
+        )
+    if _UNFIT.search(text):
+        raise Malformed(
+            message(
+                "The name %(text)s holds an invisible character. Please type it again.",
+                text=quoted(text),
+            )
+        )
+    return text
+
+
+def minutes(typed: str) -> int:
+    """In any script's digits, with or without "min"."""
+    bounds = {"least": SHORTEST_MINUTES, "most": LONGEST_MINUTES}
+    found = regex.fullmatch(r"(\d{1,4})\s*(?:m|mins?|minutes?)?", typed, regex.IGNORECASE)
+    if found and found[1].isdecimal() and SHORTEST_MINUTES <= int(found[1]) <= LONGEST_MINUTES:
+        return int(found[1])
+    if not typed:
+        raise Malformed(
+            message("Give the length in minutes, from %(least)d to %(most)d.", **bounds)
+        )
+    raise Malformed(
+        message(
+            "%(text)s won't do as the length. Give it in minutes, from %(least)d to %(most)d.",
+            text=quoted(typed),
+            **bounds,
+        )
+    )
