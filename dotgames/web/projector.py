@@ -79,7 +79,9 @@ def _featured(table: Table, shown_id: str) -> Game | None:
         return table.row_of[pairing.green_id].rank + table.row_of[pairing.cream_id].rank
 
     moment = now()
-    fit = [it for it in table.pairings if it.green_id in table.row_of and it.cream_id in table.row_of]
+    fit = [
+        it for it in table.pairings if it.green_id in table.row_of and it.cream_id in table.row_of
+    ]
     with suppress(Unknown):  # deleted since the table was read
         if any(it.game_id == shown_id for it in fit):
             game = actions.get(shown_id, moment)

@@ -23,6 +23,7 @@ GUEST_PAGES = (
     "/daily/leaderboard",
     "/leaderboard",
     "/watch",
+    "/tournaments",
     "/learn",
     "/learn/chain",
     "/learn/strategy",

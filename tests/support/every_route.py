@@ -88,6 +88,9 @@ FIELDS = {
     "POST /challenges": "name=Bob&shape=triangle&clock=blitz&rated=yes",
     "POST /tournaments": "name=Friday&shape=triangle&clock=blitz&minutes=10",
     "GET /t #code": "code={tournament}",
+    "GET /t/{tournament}/host #link": "key=0123456789abcdef",
+    "POST /t/{tournament}/rename": "name=Bob&new=Robert",
+    "POST /t/{tournament}/remove": "name=Bob",
     "POST /t/{tournament}/join": "name=Pip",
 }
 
@@ -192,6 +195,8 @@ class Site:
         self.things["tournament"] = code = path.split("/")[2]
         assert entrant.post(f"/t/{code}/join", name="Bob").status_code == 303
         assert host.post(f"/t/{code}/start").status_code == 303
+        with self._engine.connect() as connection:
+            self.things["entrant"] = connection.scalar(sa.text("SELECT id FROM entrant"))
 
     def _begin_google_sign_in(self):
         """Leaves the owner vouched for but nameless, and with a second attempt under way."""

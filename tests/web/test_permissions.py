@@ -177,6 +177,24 @@ POST /challenges/{challenge}/enter      sign-in   403      403       yes
 POST /tournaments                       yes       yes      yes       yes
 POST /t/{tournament}/start              403       403      403       yes
 POST /t/{tournament}/end                403       403      403       yes
+GET /tournaments                        yes       yes      yes       yes
+GET /t/{tournament}/screen              yes       yes      yes       yes
+GET /t/{tournament}/screen/events       yes       yes      yes       yes
+GET /t/{tournament}/screen/next         yes       yes      yes       yes
+GET /t/{tournament}/standings           yes       yes      yes       yes
+GET /t/{tournament}.csv                 yes       yes      yes       yes
+GET /t/{tournament}/players/{entrant}   yes       yes      yes       yes
+GET /t/{tournament}/host #link          yes       yes      yes       yes
+GET /t/{tournament}/controls            403       403      403       yes
+GET /t/{tournament}/end                 403       403      403       yes
+GET /t/{tournament}/link                403       403      403       yes
+GET /t/{tournament}/host                403       403      403       yes
+POST /t/{tournament}/close              403       403      403       yes
+POST /t/{tournament}/open               403       403      403       yes
+POST /t/{tournament}/rename             403       403      403       yes
+POST /t/{tournament}/remove             403       403      403       yes
+POST /t/{tournament}/host               403       403      403       yes
+POST /t/{tournament}/again              403       403      403       409
 GET /t/{tournament}.json                yes       yes      yes       yes
 
 GET /t/{tournament}                     yes       yes      yes       yes

@@ -70,6 +70,12 @@ def follow(code: str) -> ResponseReturnValue:
     return projector.stream(lookup.find())
 
 
+@blueprint.get("/t/<code>/screen/next")
+def next_screen(code: str) -> ResponseReturnValue:
+    tournament = lookup.find()
+    return lookup.to_page(tournament.next_code or tournament.code, "hosting.screen")
+
+
 @blueprint.get("/t/<code>/controls")
 def controls(code: str) -> str:
     return render_template("tournaments/controls.html", table=standings.of(_hosted()))
