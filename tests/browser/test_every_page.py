@@ -16,6 +16,7 @@ GUEST_PAGES = (
     "/duel?mode=invite",
     "/ladder",
     "/lobby",
+    "/t",
     "/games",
     "/review",
     "/chain",

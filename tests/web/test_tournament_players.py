@@ -178,7 +178,7 @@ def test_a_result_says_what_it_was_worth_and_leads_back_while_it_is_fresh(event,
     path, green, cream = game
     event.win_for_green(game)
     page = green.get(path).text
-    assert "earned you 2 tournament points. Your rank is 1, with 2 points." in words(page)
+    assert "You earned 2 tournament points. Your rank is 1, with 2 points." in words(page)
     assert "Time left: 10:00" in page
     assert "Rematch" not in page
     assert refresh_of(page) == f"{path}/tournament"

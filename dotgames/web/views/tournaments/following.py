@@ -81,7 +81,7 @@ def _next_code(table: Table, entrant: Entrant | None) -> str | None:
 
 def _events(watch: Watch, tournament: Tournament, entrant: Entrant | None) -> Iterator[str]:
     """Every part at first, and then those that change. The news takes a player to their game."""
-    feed, has_news, spoke = news.Feed(), True, 0.0
+    feed, has_news, spoke, began = news.Feed(), True, 0.0, time.monotonic()
     shown: dict[str, Part] = {}
     while True:
         html = feed.latest() if has_news else ""
@@ -104,6 +104,5 @@ def _events(watch: Watch, tournament: Tournament, entrant: Entrant | None) -> It
         if html or time.monotonic() - spoke >= sse.HEARTBEAT_S:
             yield html
             spoke = time.monotonic()
-        # Until just after the clock's face next changes.
-        left_ms = table.tournament.left_ms(timekeeper().glance())
-        has_news = bool(watch.wait((left_ms % 1000 or 1000) / 1000 + 0.02))
+        # Each stream keeps its own beat, since hundreds that woke together would hold up a move.
+        has_news = bool(watch.wait(1 - (time.monotonic() - began) % 1))
