@@ -18,6 +18,7 @@ _SAME_IN_ANY_LANGUAGE = re.compile(
         [
             *map(re.escape, (names.SITE, names.DUEL, names.CHAIN)),
             r"https?://\S+",
+            r"localhost/t\b",  # where a tournament's code is typed
             r"\b[0-9A-Z]{4}(?:-[0-9A-Z]{4}){5}\b",  # a recovery code
             r"Triangle: h1 g1",  # a game as text
             r"“[^”]*”",  # what the player typed, quoted back

@@ -1,6 +1,7 @@
 """Every text for players passes through gettext."""
 
 import pickle
+import re
 
 import pytest
 
@@ -31,13 +32,17 @@ def test_english_is_found_wherever_a_player_meets_it():
 @pytest.mark.parametrize("role", ["stranger", "opponent", "owner"])
 def test_no_route_answers_in_english(in_wide_letters, make_site, role):
     site, found, pages = make_site(), {}, 0
+    # A tournament's name and its code, whole or in halves, are the same in any language.
+    code = site.things["tournament"]
+    in_code = re.findall(r"[A-Z]+", f"{code} {code[:3]} {code[3:]}")
+    data = (*PLAYERS, "Friday", *in_code)
     for request in PERMISSIONS:
         for htmx in (False, True) if request.startswith("POST") else (False,):
             reply = site.send(site.ask(request, role), htmx)
             assert reply.status_code < 500, request
             if reply.mimetype == "text/html" and not reply.location:
                 pages += 1
-                found |= dict.fromkeys(untranslated(reply.get_data(as_text=True), PLAYERS), request)
+                found |= dict.fromkeys(untranslated(reply.get_data(as_text=True), data), request)
             if request.startswith("POST"):
                 site.restore()
     assert pages > 50
