@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.browser.duel_page import PHONE, DuelPage, _post
 from tests.support.waiting import eventually
 
-NAMES = ("Ann", "Bob", "李娜", "=1+1", "Émile")  # Ann has no JavaScript, and Émile comes last
+NAMES = ("Bob", "李娜", "=1+1", "Ann", "Émile")  # Ann has no JavaScript
 
 
 def join(page, code, name):
@@ -17,7 +17,6 @@ def join(page, code, name):
     page.get_by_label("Your nickname").fill(name)
     page.keyboard.press("Enter")
     expect(page.locator("#state")).to_contain_text("Waiting for the host")
-    return page
 
 
 def give_up_running_games(players, code):
@@ -33,18 +32,22 @@ def test_a_class_plays_from_the_code_to_the_podium(new_page):
     host.get_by_label("Name of the tournament").fill("Year 6")
     host.get_by_role("button", name="Get the code").click()
     code = re.sub(r"\s", "", host.locator(".code").inner_text())
-    players = [join(new_page(name != "Ann", **PHONE), code, name) for name in NAMES[1:4]]
-    ann, last = join(new_page(False, **PHONE), code, "Ann"), join(new_page(**PHONE), code, NAMES[4])
-    expect(host.locator(".arrivals li")).to_have_text([*NAMES[1:4], "Ann", NAMES[4]])
+    pages = [new_page(name != "Ann", **PHONE) for name in NAMES]
+    for page, name in zip(pages, NAMES, strict=True):
+        join(page, code, name)
+    *players, ann, last = pages
+    expect(host.locator(".arrivals li")).to_have_text(list(NAMES))
 
     host.locator("#actions").get_by_role("button", name="Start").press("Enter")
-    anns, *others = (DuelPage.shown_in(page) for page in (ann, *players))
+    ann.wait_for_url("**/duel/*", wait_until="commit")
+    anns = DuelPage(ann, ann.url[ann.url.index("/duel/") :])
+    others = [DuelPage.shown_in(page) for page in players]
     expect(last.locator("#state")).to_contain_text("Looking for an opponent")
     [rival] = [duel for duel in others if duel.path == anns.path]
-    green, cream = (anns, rival) if anns.stored()["you"] == "green" else (rival, anns)
-    green.tap("h1")
-    cream.wait_for_ply(1)
-    cream.tap("g1")
+    rival.tap("h1")  # Green, for having waited longer
+    anns.wait_for_ply(1)
+    anns.dot("g1").click(no_wait_after=True)
+    rival.wait_for_ply(2)
     expect(host.locator("#featured .board")).to_be_visible()
     rival.resign()
     expect(anns.result).to_contain_text("You earned 2 tournament points")
