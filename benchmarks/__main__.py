@@ -19,7 +19,17 @@ USUAL = (
     "players",
     "correspondence",
 )
-LONG = ("classroom", "scale", "throughput", "soak", "proxy", "crashes", "puzzles", "tournament")
+LONG = (
+    "arena",
+    "classroom",
+    "scale",
+    "throughput",
+    "soak",
+    "proxy",
+    "crashes",
+    "puzzles",
+    "tournament",
+)
 
 
 @click.command(epilog=f"Usual: {', '.join(USUAL)}.\n\nOnly by name: {', '.join(LONG)}.")
