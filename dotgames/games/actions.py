@@ -66,7 +66,7 @@ def count_open(tx: Transaction, player: str) -> int:
     return int(tx.run(sa.select(sa.func.count()).where(is_open_game_of(player))).scalar_one())
 
 
-def is_open_game_of(player: str) -> sa.ColumnElement[bool]:
+def is_open_game_of(player: str | sa.BindParameter[str]) -> sa.ColumnElement[bool]:
     # Spelled out for each seat, so that each half can use its index.
     is_open = _game.c.status.in_([Status.WAITING, Status.PLAYING])
     return ((_game.c.green_id == player) & is_open) | ((_game.c.cream_id == player) & is_open)

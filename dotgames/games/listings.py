@@ -36,7 +36,8 @@ class Listing(NamedTuple):
 
 
 _LISTINGS = sa.select(*_listing.c[Listing._fields])
-_ANY_OWN = _LISTINGS.filter_by(player_id=sa.bindparam("player")).limit(1)
+_OWN = _LISTINGS.filter_by(player_id=sa.bindparam("player"))
+_OWN_STANDING = _OWN.where(_listing.c.until_ms > sa.bindparam("now_ms"))
 
 
 def stands(now: Moment) -> sa.ColumnElement[bool]:
@@ -62,7 +63,8 @@ def add(tx: Transaction, invite: Game, player: str, now: Moment) -> None:
 @transactional
 def made_by(tx: Transaction, player: str, now: Moment) -> list[Listing]:
     """The player's standing listings."""
-    return _find(tx, _listing.c.player_id == player, stands(now))
+    rows = tx.run(_OWN_STANDING, {"player": player, "now_ms": now.wall_ms})
+    return sorted(Listing(*row) for row in rows)
 
 
 @transactional
@@ -84,7 +86,7 @@ def take(tx: Transaction, invite: Game, now: Moment) -> bool:
 
 
 def withdraw_live(tx: Transaction, player: str, now: Moment) -> None:
-    if tx.run(_ANY_OWN, {"player": player}).first():
+    if tx.run(_OWN, {"player": player}).first():
         _unlist(tx, now, _listing.c.player_id == player, _listing.c.is_live)
 
 

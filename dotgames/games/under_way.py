@@ -16,6 +16,12 @@ NEW_FOR_MS = 3_600_000  # how long a game without a clock is pointed out before 
 
 _game = tables.game
 _has_clock = _game.c.turn_began_ms.is_not(None)
+_OPEN = (  # built once, as nearly every page asks
+    sa.select(_game)
+    .where(actions.is_open_game_of(sa.bindparam("player")))
+    .where(_game.c.mode.in_(MODES_BETWEEN_PEOPLE) | _has_clock)
+    .order_by(_has_clock.desc(), _game.c.updated_ms.desc())
+)
 
 
 class Begun(NamedTuple):
@@ -48,10 +54,7 @@ class UnderWay(NamedTuple):
 @transactional
 def of(tx: Transaction, player: str, now: Moment, apart_from: str | None) -> UnderWay:
     """`apart_from` is the game that the player is looking at."""
-    query = sa.select(_game).where(
-        actions.is_open_game_of(player), _game.c.mode.in_(MODES_BETWEEN_PEOPLE) | _has_clock
-    )
-    stored = store.select(tx, query.order_by(_has_clock.desc(), _game.c.updated_ms.desc()))
+    stored = store.select(tx, _OPEN, player=player)
     games = [game for game in stored if referee.settle(game, now) is game]
     offers = [g for g in rematch_offers.made_by(tx, player) if referee.settle(g, now) is g]
     others = [game for game in games + offers if game.id != apart_from]

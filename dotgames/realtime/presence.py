@@ -23,6 +23,13 @@ _FORGET = sa.delete(_presence).filter_by(
 _is_seated = (_presence.c.player_id == _game.c.green_id) | (
     _presence.c.player_id == _game.c.cream_id
 )
+_SPECTATORS = (
+    sa.select(_presence.c.game_id, sa.func.count())
+    .where(_presence.c.game_id.in_(sa.bindparam("games")))
+    .where(_presence.c.until_ms > sa.bindparam("now_ms"))
+    .where(~sa.exists().where(_game.c.id == _presence.c.game_id, _is_seated))
+    .group_by(_presence.c.game_id)
+)
 
 Visit = tuple[str, str]  # a game's id, which is empty for any other page, and a player's
 
@@ -113,7 +120,4 @@ def _store(tx: Transaction, gone: list[Visit], renewed: list[Visit], now_ms: int
 
 @transactional
 def _spectators(tx: Transaction, game_ids: list[str], now_ms: int) -> dict[str, int]:
-    is_a_player = sa.exists().where(_game.c.id == _presence.c.game_id, _is_seated)
-    query = sa.select(_presence.c.game_id, sa.func.count()).group_by(_presence.c.game_id)
-    query = query.where(_presence.c.game_id.in_(game_ids), _presence.c.until_ms > now_ms)
-    return dict(tx.run(query.where(~is_a_player)).all())
+    return dict(tx.run(_SPECTATORS, {"games": game_ids, "now_ms": now_ms}).all())
