@@ -56,6 +56,7 @@ class Jobs:
             _Job(0.5, lambda: self._chores.start("tournaments", self._pair_entrants)),
             _Job(10, lambda: rounds.delete_an_expired_one(self._time.now())),
             _Job(2, self._keep_entrants_here),
+            _Job(2, self._keep_watching_entrants_here),
             _Job(1, lambda: challenges.expire(self._time.now())),
             _Job(1, lambda: listings.lapse(self._time.now())),
             _Job(0.2, lambda: self.lookout.look_if_followed(self._time.now())),
@@ -143,6 +144,18 @@ class Jobs:
         """The stream of a tournament's page watches its entrant, to say that the page is open."""
         for batch in relay.in_batches(pubsub.current().versions("entrant")):
             entrants.mark_here(list(batch), entrants.STREAM_MS, self._time.now())
+
+    def _keep_watching_entrants_here(self) -> None:
+        """Only over a stream that would tell them of their own next game."""
+        visits = [
+            (watch.visit[0], player)
+            for watch in pubsub.current().watches()
+            if watch.visit and watch.visit[0]
+            for kind, player in watch.topics
+            if kind in notifications.VERSIONS
+        ]
+        if visits and (watching := entrants.watching(visits)):
+            entrants.mark_here(watching, entrants.STREAM_MS, self._time.now())
 
     def _heartbeat(self) -> None:
         """Apart from the jobs: a slow one would pass for an outage, and stop every clock."""

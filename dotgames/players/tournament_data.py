@@ -16,13 +16,14 @@ def count(tx: Transaction, player: str) -> int:
 
 
 def hand_over(tx: Transaction, guest: str, account_id: str) -> None:
-    """Except where the account has a place of its own already."""
+    """Where the account has a place already, the guest's keeps its points and plays no more."""
     _change_those_entered(tx, guest)
     for table in (_entrant, _host):
         own = table.alias()
         taken = sa.select(own.c.tournament_id).where(own.c.player_id == account_id)
         update = sa.update(table).where(table.c.player_id == guest)
         tx.run(update.where(table.c.tournament_id.not_in(taken)).values(player_id=account_id))
+    tx.run(sa.update(_entrant).filter_by(player_id=guest).values(is_paused=True))
 
 
 def forget(tx: Transaction, player: str) -> None:

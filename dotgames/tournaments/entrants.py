@@ -49,8 +49,7 @@ def join(
             )
         )
     for name in names:
-        looks = _looks_of(name)
-        namesake = next((other for other in taken if looks.resemble(_looks_of(other))), None)
+        namesake = namesake_among(taken, name)
         if not namesake and add(tx, tournament, player, name, now):
             lifecycle.note_guests(tx, [player], now)
             return store.entrants(tx, tournament.id, _entrant.c.player_id == player)[0]
@@ -74,6 +73,11 @@ def add(
     )
 
 
+def namesake_among(taken: Iterable[str], name: str) -> str | None:
+    looks = _looks_of(name)
+    return next((other for other in taken if looks.resemble(_looks_of(other))), None)
+
+
 def name_is_taken(name: str) -> WrongMoment:
     return WrongMoment(
         message("Someone in this tournament is called “%(name)s”. Choose another name.", name=name)
@@ -86,6 +90,26 @@ def mark_here(tx: Transaction, entrant_ids: Collection[str], for_ms: int, now: M
     ready_ms = sa.case((here_until <= now.wall_ms, now.wall_ms), else_=_entrant.c.ready_ms)
     update = sa.update(_entrant).where(_entrant.c.id.in_(entrant_ids), here_until < until_ms)
     tx.run(update.values(here_until_ms=until_ms, ready_ms=ready_ms))
+
+
+@transactional
+def watching(tx: Transaction, visits: Collection[tuple[str, str]]) -> list[str]:
+    """The entrants who wait at others' games of their tournament, given (game, player) ids."""
+    played = tables.tournament_game
+    shown = sa.select(played).where(played.c.game_id.in_({game for game, _ in visits}))
+    games = {row.game_id: row for row in tx.run(shown)}
+    idle = {
+        (tournament_id, entrant.player_id): entrant.id
+        for tournament_id in {game.tournament_id for game in games.values()}
+        for entrant in store.entrants(tx, tournament_id, _entrant.c.game_id.is_(None))
+    }
+    return [
+        entrant_id
+        for game_id, player in visits
+        if (game := games.get(game_id))
+        and (entrant_id := idle.get((game.tournament_id, player)))
+        and entrant_id not in (game.green_id, game.cream_id)
+    ]
 
 
 @transactional

@@ -128,6 +128,9 @@ def set_door(tx: Transaction, tournament: Tournament, is_open: bool) -> None:
 def rename(tx: Transaction, tournament: Tournament, name: str, new: str) -> None:
     store.change(tx, tournament.id)
     entrant = _called(tx, tournament, name)
+    others = store.entrants(tx, tournament.id, _entrant.c.id != entrant.id, ~_entrant.c.is_removed)
+    if namesake := entrants.namesake_among((other.name for other in others), new):
+        raise entrants.name_is_taken(namesake)
     try:
         store.update_entrant(tx, entrant.id, name=new, name_key=naming.key(new))
     except sa.exc.IntegrityError:

@@ -2,11 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from dotgames import arena
 from dotgames.db.transactions import Transaction, transactional
 from dotgames.tournaments import store
 from dotgames.tournaments.store import Entrant, Pairing, Tournament
+
+
+class Winner(NamedTuple):
+    rank: int
+    name: str
+    points: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +31,15 @@ class Table:
     @cached_property
     def row_of(self) -> dict[str, arena.Standing]:
         return {row.player: row for row in self.rows}
+
+    @cached_property
+    def podium(self) -> tuple[Winner, ...]:
+        """Those of the first three ranks who scored."""
+        return tuple(
+            Winner(row.rank, self.entrants[row.player].name, row.points)
+            for row in self.rows
+            if row.rank <= 3 and row.points
+        )
 
     @cached_property
     def points_of(self) -> dict[str, tuple[int, int]]:

@@ -29,9 +29,14 @@ def of_game(tx: Transaction, game_id: str, players: Collection[str]) -> Tourname
 
 
 @transactional
-def may_be_paired(tx: Transaction, players: Collection[str], now: Moment) -> bool:
-    """They were on a tournament's page a moment ago, and so still count as being there."""
-    is_here = _entrant.c.player_id.in_(players) & (_entrant.c.here_until_ms > now.wall_ms)
+def may_be_paired(
+    tx: Transaction, players: Collection[str], shown_game: str | None, now: Moment
+) -> bool:
+    """They were on a tournament's page a moment ago, or are looking at one of its games."""
+    played = sa.select(tables.tournament_game.c.tournament_id).filter_by(game_id=shown_game)
+    is_here = _entrant.c.player_id.in_(players) & (
+        (_entrant.c.here_until_ms > now.wall_ms) | _entrant.c.tournament_id.in_(played)
+    )
     return bool(tx.run(sa.select(sa.exists().where(is_here))).scalar())
 
 

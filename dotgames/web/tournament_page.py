@@ -72,7 +72,7 @@ def parts(table: Table, entrant_id: str | None, now: Moment) -> dict[str, Part]:
         "time-left": ("time_left", tournament.status, -(-tournament.left_ms(now) // 1000)),
         "state": own,
         "figures": ("figures", None if place is None else index.lines[place], result, code),
-        "podium": ("podium", _podium(index.lines) if is_over else ()),
+        "podium": ("ceremony", table.podium if is_over else ()),
         "headcount": ("headcount", len(index.lines)),
         "top": ("rows", index.lines[:TOP], entrant_id if place in range(TOP) else None, code),
         "near": ("rows", near, entrant_id if near else None, code),
@@ -110,11 +110,6 @@ def outcome(table: Table, game: Pairing, entrant_id: str) -> Outcome:
         opponent=table.entrants[game.green_id if side else game.cream_id].name,
         was_unplayed=game.moves in (0, 1),
     )
-
-
-def _podium(lines: tuple[Line, ...]) -> tuple[Line, ...]:
-    """Equals share a step, up to what a phone has room for."""
-    return tuple(line for line in lines[:TOP] if line.points and line.rank in (1, 2, 3))
 
 
 @functools.lru_cache(maxsize=16)

@@ -102,3 +102,27 @@ def test_forced_colours_still_show_whose_clock_runs(new_page):
     )
     fill = "clock => getComputedStyle(clock).backgroundColor.match(/\\d+/g).slice(0, 3)"
     assert cream.clock("green").evaluate(fill) != cream.clock("cream").evaluate(fill)
+
+
+def test_a_tournaments_pages_fit_and_pass_axe(new_page):
+    host, other = new_page(**NARROW), new_page(False)
+    plan = {"name": "W" * 60, "shape": "triangle", "clock": "blitz", "minutes": "10"}
+    path = _post(host, "/tournaments", plan)
+    _post(other, f"{path}/join", {"name": "M" * 20})
+    visit(host, path, f"{path}/screen", f"{path}/controls")
+    _post(host, f"{path}/join", {"name": "W" * 20})
+    _post(host, f"{path}/start", {})
+    host.goto(path)
+    game = DuelPage.shown_in(host).path
+    visit(host, f"{path}/screen")
+    _post(host, f"{path}/end", {})
+    _post(other, f"{game}/resign", {})
+    visit(host, path, f"{path}/screen", f"{path}/standings")
+
+
+def test_a_members_five_tabs_share_one_row_on_a_phone(new_page):
+    page = new_page(width=360, height=640)
+    sign_in(page)
+    page.goto("/t")
+    tops = page.locator(".tabs a").evaluate_all("tabs => tabs.map(tab => tab.offsetTop)")
+    assert tops == tops[:1] * 5

@@ -118,3 +118,4 @@ def test_a_stranger_is_not_called_a_friend(app):
     with app.test_request_context():
         view = GameView.of(replace(game, is_public=True), "a", now)
         assert view.labels == ("You", "Your opponent")
+        assert view.short_label(view.own_side.other) == "Opponent"

@@ -209,9 +209,55 @@ def test_the_end_has_a_podium_and_an_open_page_goes_on_to_the_next(event):
     event.win_for_green(game)
     event.order("end")
     page = game[1].get(event.path).text
-    assert 'class="step-1"' in page
+    assert 'class="place-1"' in page
     again = event.order("again").location[: len(event.path)]
     assert game[1].get(refresh_of(page)).location == again
     later = game[1].get(event.path).text
     assert f'href="{again}"' in later
     assert not refresh_of(later)
+
+
+def test_watching_another_game_keeps_a_player_ready(make_event, fake_time, run_jobs, player):
+    event = make_event()
+    [(watched, *_)] = event.pair()
+    player.post(f"{event.path}/join", name="Cy")
+    fake_time.advance(entrants.VISIT_MS + 1)
+    assert refresh_of(player.get(watched).text).startswith(f"{event.path}/wait")
+    assert not refresh_of(event.host.get(watched).text)
+    with stream_of(player, watched) as stream:
+        events = iter(stream.response)
+        next(events)
+        fake_time.advance(entrants.VISIT_MS)
+        event.host.post(f"{event.path}/join", name="Di")
+        run_jobs()
+        run_jobs()
+        game = event.host.get(event.path).location
+        assert sorted(event.host.state(game)["players"]) == ["Cy", "Di"]
+        assert f'hx-get="{game}/next"' in next(events).decode()
+    wait = refresh_of(player.get(watched).text)
+    assert player.get(wait, follow_redirects=True).request.path == game
+
+
+def test_a_double_tap_on_join_or_back_cannot_land_on_the_opposite_button(event):
+    ann = event.players["Ann"]
+    assert 'id="pause" class="button wary"' in ann.get(event.path).text
+    ann.post(f"{event.path}/pause")
+    assert 'id="resume" class="button primary large wary"' in ann.get(event.path).text
+
+
+def test_a_guest_who_joins_an_entered_account_is_not_paired_with_it(make_event, visitor, run_jobs):
+    event = make_event("Ann", start=False)
+    laptop, phone = visitor().sign_in("Annabel"), event.players["Ann"]
+    laptop.post(f"{event.path}/join", name="Bel")
+    phone.post("/signin/local", name="Annabel")
+    phone.forget_token()
+    assert phone.post("/signin/carry", carry="yes").status_code == 303
+    event.order("start")
+    run_jobs()
+    assert [each.get(event.path).status_code for each in (laptop, phone)] == [200, 200]
+
+
+def test_the_host_cannot_rename_a_player_to_look_like_another(event):
+    assert event.host.post(f"{event.path}/rename", name="Bob", new="\u0410nn").status_code == 409
+    event.order("rename", name="Bob", new="BOB")
+    assert list(event.points) == ["Ann", "BOB"]

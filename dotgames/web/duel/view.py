@@ -86,6 +86,12 @@ class GameView:
             return str(gettext("Your opponent") if self.game.is_public else gettext("Your friend"))
         return words.player_name(self.game, side)
 
+    def short_label(self, side: Side) -> str:
+        """For a score card, which on a phone has room for one word."""
+        is_nameless = not (self.game.names[side] or self.game.nicknames[side])
+        is_stranger = self.game.is_public and self.own_side is side.other and is_nameless
+        return str(gettext("Opponent")) if is_stranger else self.labels[side]
+
     def nickname_of(self, side: Side) -> str | None:
         """The bare nickname in a label, for a place that marks it as a guest's in its own way."""
         is_unmarked = side is self.own_side or self.game.terms.goes_by_nickname

@@ -65,7 +65,9 @@ def inbox() -> News | None:
         if news.seeking:  # a page without JavaScript has no stream to say that it is open
             seeking.keep(identity.players(), now())
         has_a_code = not account and "codes" in session
-        may_be_paired = has_a_code and whereabouts.may_be_paired(identity.players(), now())
+        may_be_paired = has_a_code and whereabouts.may_be_paired(
+            identity.players(), _game_in_address(), now()
+        )
     except Unavailable:
         return None
     games = news.games

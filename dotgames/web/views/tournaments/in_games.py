@@ -9,7 +9,7 @@ from dotgames.games import actions
 from dotgames.games.game import Game, Mode
 from dotgames.messages import message
 from dotgames.refusals import NotYours, Unavailable
-from dotgames.tournaments import whereabouts
+from dotgames.tournaments import store, whereabouts
 from dotgames.tournaments.store import Tournament
 from dotgames.web import identity, tournament_page, tournament_tables
 from dotgames.web.context import now, timekeeper
@@ -43,6 +43,15 @@ def tournament_of(game: Game) -> Tournament | None:
     """Only for its players and hosts."""
     is_in_one = game.mode is Mode.TOURNAMENT
     return whereabouts.of_game(game.id, identity.players()) if is_in_one else None
+
+
+@blueprint.app_template_global()
+def is_waiting_in(tournament: Tournament) -> bool:
+    """The viewer has a game to go to, or would be given one if there were an opponent."""
+    me = store.entrant_among(tournament.id, identity.players())
+    if me is None or me.is_paused or me.is_removed:
+        return False
+    return bool(me.game_id or tournament.left_ms(timekeeper().glance()))
 
 
 @blueprint.app_template_global()
