@@ -98,11 +98,28 @@ class Tree:
         self.value = lower
         return True
 
+    def value_each(self, depth: int = kernel.EXACT) -> dict[Dot, int] | None:
+        """Every first move's own value at that depth. None if the fuel ran out."""
+        values, guess = {}, self.value
+        for dot, gain, _, state in self._branches:
+            lower, upper = -kernel.INFINITY, kernel.INFINITY
+            while lower < upper:
+                target = max(guess, lower + 1)
+                guess = gain - self._reply(state, depth, gain - target + 1)
+                if self.nodes_left < 0:
+                    return None
+                lower, upper = (guess, upper) if guess >= target else (lower, guess)
+            values[dot] = lower
+        return values
+
+    def _reply(self, state: tuple[int, ...], depth: int, target: int) -> int:
+        return int(kernel.probe(self._work, self._table, *state, depth, target, 1))
+
     def _probe(self, depth: int, target: int) -> int:
         """A move that reaches `target` goes to the front: it has beaten those before it."""
         best = -kernel.INFINITY
         for index, (_, gain, _, state) in enumerate(self._branches):
-            reply = kernel.probe(self._work, self._table, *state, depth, gain - target + 1, 1)
+            reply = self._reply(state, depth, gain - target + 1)
             if self.nodes_left < 0:
                 break
             best = max(best, gain - reply)
