@@ -1,13 +1,12 @@
 """Makes each day's puzzle, and recognises it."""
 
 import hmac
-import itertools
 import random
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dotgames.duel import bots, rules, search
-from dotgames.duel.board import SHAPES, Board
+from dotgames.duel import bots, rules, search, symmetry
+from dotgames.duel.board import SHAPES
 from dotgames.duel.rules import Position
 
 EMPTY_DOTS = {"triangle": range(16, 19), "square": range(14, 17), "rectangle": range(14, 17)}
@@ -111,7 +110,7 @@ def gives_away(puzzle: Position, game: Position) -> set[int]:
     """
     if game.board is not puzzle.board:
         return set()
-    images = _images(puzzle.board, puzzle.empty)
+    images = symmetry.images(puzzle.board, puzzle.empty)
     counts = range(_TELLING_EMPTY_DOTS, puzzle.empty.bit_count() + _MOVES_AWAY + 1)
     plies = set()
     for ply, empty in enumerate(_empty_dots(game), 1):
@@ -123,7 +122,7 @@ def gives_away(puzzle: Position, game: Position) -> set[int]:
 
 def is_reached_in(puzzle: Position, game: Position) -> bool:
     """Has `game` had the very same empty dots, turned or not?"""
-    images = _images(puzzle.board, puzzle.empty)
+    images = symmetry.images(puzzle.board, puzzle.empty)
     return game.board is puzzle.board and not images.isdisjoint(_empty_dots(game))
 
 
@@ -133,17 +132,3 @@ def _empty_dots(game: Position) -> Iterator[int]:
     for move in game.history:
         empty &= ~move.dot.bit
         yield empty
-
-
-def _images(board: Board, mask: int) -> set[int]:
-    """`mask` under each symmetry of the board."""
-    height, width = len(board.rows), len(board.rows[0])
-
-    def places(row: int, place: int) -> list[tuple[int, int]]:
-        if board.shape == "triangle":  # its three distances from the edges, in any order
-            return list(itertools.permutations((row, place, width - 1 - row - place), 2))
-        flips = list(itertools.product((row, height - 1 - row), (place, width - 1 - place)))
-        return flips + [(b, a) for a, b in flips if height == width]
-
-    orbits = [places(dot.row, board.rows[dot.row].index(dot)) for dot in board.dots_in(mask)]
-    return {sum(board.rows[r][p].bit for r, p in image) for image in zip(*orbits, strict=True)}
