@@ -25,78 +25,7 @@ REVISIONS = sorted(file.stem for file in FIXTURES.glob("*.sql"))
 
 def _unreleased_rows(ann, bob, game):
     """A row for each table that is newer than the latest fixture, with no column left empty."""
-    when = 1_800_000_000_000
-    return {
-        "password": {
-            "account_id": bob,
-            "hash": "$argon2id$v=19$m=19456,t=2,p=1$c29tZSBzYWx0$bm8gcGFzc3dvcmQgaGFzIHRoaXM",
-            "recovery_digest": "d" * 64,
-            "changed_ms": when,
-        },
-        "listing": {"game_id": game, "player_id": ann, "is_live": False, "until_ms": when},
-        "presence": {"game_id": game, "player_id": bob, "until_ms": when},
-        "former_name": {"name_key": "bøbby", "account_id": bob},
-        "wrong_guess": {"key": "k" * 64, "slot": 3, "until_ms": when},
-        "report": {
-            "id": "1" * 24,
-            "reporter_id": bob,
-            "about_id": ann,
-            "about_name": "Ann",
-            "game_id": game,
-            "reason": "It's <b>rude</b>,\n100% 失礼 🙁",
-            "created_ms": when,
-            "closed_ms": when + 1,
-        },
-        "host_action": {
-            "id": "2" * 24,
-            "kind": "rename",
-            "actor_id": ann,
-            "is_by_command": False,
-            "player_id": bob,
-            "details": {"old": "Bøbby", "new": "Bob"},
-            "created_ms": when,
-        },
-        "tournament": {
-            "id": "3" * 24,
-            "code": "CDF347",
-            "name": "Friday's 囲碁 club",
-            "shape": "square",
-            "control": "blitz",
-            "minutes": 30,
-            "gives_nicknames": True,
-            "status": "finished",
-            "is_open": False,
-            "ends_ms": 2**33,
-            "host_key": "4" * 32,
-            "next_code": "HJK779",
-            "version": 7,
-            "created_ms": when,
-            "expires_ms": when * 2,
-        },
-        "tournament_host": {"tournament_id": "3" * 24, "player_id": ann, "made_ms": when},
-        "entrant": {
-            "id": "5" * 24,
-            "tournament_id": "3" * 24,
-            "number": 2,
-            "player_id": bob,
-            "name": "=Бob",
-            "name_key": "=бob",
-            "is_paused": True,
-            "is_removed": True,
-            "game_id": game,
-            "here_until_ms": when + 1,
-            "ready_ms": when,
-        },
-        "tournament_game": {
-            "game_id": game,
-            "tournament_id": "3" * 24,
-            "number": 5,
-            "green_id": "5" * 24,
-            "cream_id": "6" * 24,
-            "winner": 1,
-            "moves": 12,
-        },
-    }
+    return {}
 
 
 class StoredSite:

@@ -11,7 +11,7 @@ from tests.support.visitor import Visitor
 @pytest.fixture
 def site(tmp_path, make_app):
     """Ann is ranked, has friends and a daily score, and is in a ranked game. Dan is queueing."""
-    return StoredSite(tmp_path).open(make_app)
+    return StoredSite(tmp_path, "0003").open(make_app)
 
 
 def is_listed(site, name):

@@ -5,7 +5,8 @@ from dotgames.games.game import Mode, Status
 from dotgames.settings import StartupError
 from tests.hosting.stored_site import REVISIONS, StoredSite
 from tests.support.bot_games import sql
-from tests.support.visitor import Visitor
+from tests.support.match import MOVES
+from tests.support.visitor import PASSWORD, Visitor
 
 
 @pytest.mark.parametrize("revision", REVISIONS)
@@ -85,6 +86,18 @@ def test_stored_nicknames_stay_text_and_can_be_reported(tmp_path, make_app):
     assert "<b>さくら" in ann.page(site.path("nicknamed")).text
     assert ann.post("/reports", game=path.split("/")[2], reason="Rude").location == path
     assert ann.get("/account.json").json["reports"][0]["about_name"] == "Zoë *"
+
+
+def test_a_stored_password_listing_and_tournament_carry_on(tmp_path, make_app):
+    site = StoredSite(tmp_path, "0006").open(make_app)
+    guest, tournament = site.people["guest"], site.facts["tournament"]
+    assert guest.get(f"{tournament}.json").json["standings"] == site.facts["standings"]
+    assert guest.post(site.path("tournament") + "/resign").status_code == 303
+    assert sum(row["points"] for row in guest.get(f"{tournament}.json").json["standings"]) == 4
+    guest.play(site.path("correspondence"), MOVES[2:3])
+    renamed = Visitor(site.app)
+    assert renamed.post("/signin/password", name="Fáy", password=PASSWORD).status_code == 303
+    assert renamed.page("/lobby").all("a", href=site.path("listed, rated"))
 
 
 def test_the_latest_stored_site_has_every_kind_of_row_and_game(tmp_path, make_app):

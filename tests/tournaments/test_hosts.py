@@ -124,7 +124,7 @@ def test_the_door_keeps_out_only_new_players(event, player):
 @both_databases
 def test_an_early_end_asks_first_and_lets_the_last_game_count(event):
     (game,) = event.pair()
-    event.host.page(f"{event.path}/end").one("form", action=f"{event.path}/end")
+    event.host.page(f"{event.path}/ending").one("form", action=f"{event.path}/end")
     assert "left" in event.host.page(f"{event.path}/screen").one(id="time-left").text
     event.order("end")
     assert event.summary["status"] == "running"

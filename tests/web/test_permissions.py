@@ -186,7 +186,7 @@ GET /t/{tournament}.csv                 yes       yes      yes       yes
 GET /t/{tournament}/players/{entrant}   yes       yes      yes       yes
 GET /t/{tournament}/host #link          yes       yes      yes       yes
 GET /t/{tournament}/controls            403       403      403       yes
-GET /t/{tournament}/end                 403       403      403       yes
+GET /t/{tournament}/ending              403       403      403       yes
 GET /t/{tournament}/link                403       403      403       yes
 GET /t/{tournament}/host                403       403      403       yes
 POST /t/{tournament}/close              403       403      403       yes

@@ -81,7 +81,7 @@ def controls(code: str) -> str:
     return render_template("tournaments/controls.html", table=standings.of(_hosted()))
 
 
-@blueprint.get("/t/<code>/end")
+@blueprint.get("/t/<code>/ending")
 def confirm_end(code: str) -> str:
     """A page of its own, so that a screen which refreshes itself can't take the question away."""
     back = "controls" if forms.field("then") == "controls" else "screen"
