@@ -193,7 +193,7 @@ POST /t/{tournament}/close              403       403      403       yes
 POST /t/{tournament}/open               403       403      403       yes
 POST /t/{tournament}/rename             403       403      403       yes
 POST /t/{tournament}/remove             403       403      403       yes
-POST /t/{tournament}/host               403       403      403       yes
+POST /t/{tournament}/admit              403       403      403       yes
 POST /t/{tournament}/again              403       403      403       409
 GET /t/{tournament}.json                yes       yes      yes       yes
 

@@ -146,7 +146,7 @@ def offer_hosting(code: str) -> ResponseReturnValue:
     return render_template("tournaments/admit.html", tournament=tournament)
 
 
-@blueprint.post("/t/<code>/host")
+@blueprint.post("/t/<code>/admit")
 def admit(code: str) -> ResponseReturnValue:
     tournament = lookup.find()
     if not hosts.is_host(tournament, identity.players()):
