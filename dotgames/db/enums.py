@@ -11,6 +11,7 @@ class Mode(StrEnum):
     DAILY = "daily"
     PASTED = "pasted"
     TOURNAMENT = "tournament"
+    PUZZLE = "puzzle"
 
 
 class Status(StrEnum):

@@ -67,6 +67,10 @@ game = Table(
     Column("rating_changes", JsonText),  # [Green's, Cream's]
     Column("day", Integer),
     Column("perfect", Integer),
+    Column("drill_id", Id),
+    Column("theme", Word),
+    Column("is_theme_chosen", Boolean),
+    Column("answers", Text),  # copied from its drill, and secret while the game is on
     Column("rematch_id", Id),
     Column("is_public", Boolean, nullable=False, server_default=false()),  # shown at /watch
     Column("phrases", JsonText),  # [[side, phrase, when, version, is it withheld], ...]
@@ -322,6 +326,46 @@ daily_attempt = Table(
     Column("used_ms", Integer),
     Column("is_best", Boolean, nullable=False, default=False),
     CheckConstraint("number BETWEEN 1 AND 3", name="three_a_day"),
+)
+
+# An endless puzzle. Its id is a digest of the position, so that no two are alike.
+drill = Table(
+    "drill",
+    db.metadata,
+    Column("id", Id, primary_key=True),
+    Column("shape", Word, nullable=False),
+    Column("moves", Text, nullable=False),
+    Column("theme", Word, nullable=False),
+    Column("answers", Text, nullable=False),  # see duel/drills.py
+    Column("rating", Integer, nullable=False),
+    _counter("tried"),
+    Index(None, "theme", "rating", "id"),
+)
+
+# Its key keeps a player from meeting a puzzle twice.
+drill_try = Table(
+    "drill_try",
+    db.metadata,
+    Column("player_id", Id, primary_key=True),
+    Column("drill_id", Id, primary_key=True),
+    Column("game_id", Id, nullable=False),
+    Column("is_solved", Boolean),  # null until it counts
+)
+
+solver = Table(
+    "solver",
+    db.metadata,
+    Column("player_id", Id, primary_key=True),
+    Column("rating", Integer, nullable=False),
+    *map(_counter, ("tried", "solved")),
+)
+
+# The most puzzles of each theme that any one player has met. The stock is kept ahead of it.
+drill_demand = Table(
+    "drill_demand",
+    db.metadata,
+    Column("theme", Word, primary_key=True),
+    Column("most_met", Integer, nullable=False),
 )
 
 analysis = Table(

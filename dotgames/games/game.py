@@ -104,6 +104,13 @@ class Game:
         return SIDES[self.opening % 2]
 
     @property
+    def is_solved(self) -> bool | None:
+        """Of an endless puzzle. None while it is on, or if it was left without a hint."""
+        if self.status is Status.ABORTED and self.is_assisted:
+            return False
+        return self.winner is self.opening_side if self.status is Status.FINISHED else None
+
+    @property
     def turn(self) -> Side | None:
         return self.position.turn if self.status is Status.PLAYING else None
 

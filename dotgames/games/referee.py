@@ -81,7 +81,13 @@ def play(game: Game, side: Side, dot_name: str, seen: ExpectedBoard, now: Moment
     _require_current(game, seen)
     _require_turn(game, side)
     position = game.position.play(dot)
+    sequel = game.terms.sequel(game.position, dot.name)
     game = replace(game, position=position, event=Event.MOVED, offered_by=None, hint=None)
+    if sequel and sequel.reply:
+        return replace(game, position=position.play(sequel.reply))
+    if sequel:
+        is_won = sequel.is_right and not game.is_assisted
+        return finish(game, Reason.POINTS, side if is_won else side.other, now)
     if game.position.is_over:
         return finish(game, Reason.POINTS, game.position.leader, now)
     if game.clock is None:
@@ -114,7 +120,7 @@ def undo(game: Game, seen: ExpectedBoard) -> Game:
 
 
 def allow_hint(game: Game, side: Side, seen: ExpectedBoard) -> None:
-    if not game.allows_help:
+    if not game.terms.allows_hints:
         raise NotYours(message("There are no hints in this game."))
     _require_current(game, seen)
     _require_turn(game, side)

@@ -30,7 +30,9 @@ _ID = re.compile(r"[A-Za-z0-9_-]{1,32}")
 # These share a mode with another kind, and are told from it by a column that only they fill.
 _VARIANTS = {Mode.BOT: ("day", Practice), Mode.INVITE: ("ratings", RatedInvite)}
 _KINDS = {kind.mode: kind for kind in KINDS if kind not in (Practice, RatedInvite)}
-_NO_TERMS = dict.fromkeys(["control", "level", "day", "perfect", "ratings"])
+_NO_TERMS = dict.fromkeys(
+    field.name for kind in KINDS for field in dataclasses.fields(cast(Any, kind))
+)
 _HINTED_RESULT = re.compile(r"With best play you (?:draw|(win|lose) by (\d+))\.$")
 
 

@@ -5,13 +5,14 @@ the same name.
 """
 
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from dotgames import clock
 from dotgames.clock import Clock, Moment
 from dotgames.db.enums import Mode
-from dotgames.duel import puzzles
-from dotgames.duel.rules import Side
+from dotgames.duel import drills, puzzles
+from dotgames.duel.hints import Hint
+from dotgames.duel.rules import Position, Side
 from dotgames.messages import message
 from dotgames.rating import Rating
 from dotgames.refusals import NotYours, WrongMoment
@@ -22,6 +23,13 @@ FRIENDS_PATIENCE_MS = 600_000
 QUEUE_PATIENCE_MS = 30_000
 
 NOBODY_TO_PLAY = message("There is nobody here to play again. Start a new game instead.")
+
+
+class Sequel(NamedTuple):
+    """What follows at once from a move, where the terms judge it."""
+
+    reply: str | None = None  # the opponent's, if the game goes on
+    is_right: bool = True
 
 
 class Terms:
@@ -44,6 +52,18 @@ class Terms:
         return None
 
     def starting_clock(self, to_move: Side, now: Moment) -> Clock | None:
+        return None
+
+    @property
+    def allows_hints(self) -> bool:
+        return self.allows_help
+
+    def ready_hint(self, position: Position) -> Hint | None:
+        """One that needs no search."""
+        return None
+
+    def sequel(self, position: Position, dot: str) -> Sequel | None:
+        """None where the game simply goes on by the rules."""
         return None
 
     def require_open_to_spectators(self, is_over: bool, now: Moment) -> None:
@@ -134,6 +154,39 @@ class DailyAttempt(OnPuzzle):
 
 
 @dataclass(frozen=True)
+class OnDrill(WithBot):
+    """An endless puzzle. It is won by finding every right move without a hint."""
+
+    mode = Mode.PUZZLE
+    begins_at_once = True
+
+    drill_id: str
+    theme: str
+    answers: str = field(repr=False)
+    is_theme_chosen: bool = False  # so that the next puzzle keeps to it
+    ratings: tuple[Rating, Rating] = (Rating(), Rating())  # puzzle ratings, before the result
+    level: str = field(default="impossible", kw_only=True)
+
+    @property
+    def allows_hints(self) -> bool:
+        return True
+
+    def ready_hint(self, position: Position) -> Hint:
+        return Hint(drills.right_moves(self.answers, position)[0], None)
+
+    def sequel(self, position: Position, dot: str) -> Sequel:
+        if drills.goes_on_after(self.answers, position, dot):
+            return Sequel(drills.reply_to(self.answers, position, dot))
+        return Sequel(is_right=not drills.cost_of(self.answers, position, dot))
+
+    def require_draws_allowed(self, has_begun: bool) -> None:
+        raise NotYours(message("A puzzle can't be drawn. You can give up instead."))
+
+    def require_rematches_allowed(self) -> None:
+        raise NotYours(message("A puzzle has only one try. Go on to the next."))
+
+
+@dataclass(frozen=True)
 class BetweenPeople(Terms):
     """Any game between two people at two screens."""
 
@@ -207,6 +260,7 @@ KINDS: tuple[type[Terms], ...] = (
     AgainstBot,
     Practice,
     DailyAttempt,
+    OnDrill,
     Friendly,
     Ranked,
     RatedInvite,
