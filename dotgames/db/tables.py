@@ -74,11 +74,15 @@ game = Table(
     Column("rematch_id", Id),
     Column("is_public", Boolean, nullable=False, server_default=false()),  # shown at /watch
     Column("phrases", JsonText),  # [[side, phrase, when, version, is it withheld], ...]
+    # While it runs, if it mustn't be analysed: a bit for each empty dot, and how many they are.
+    Column("guarded_empty", BigInteger),
+    Column("guarded_count", Integer),
     Column("created_ms", BigInteger, nullable=False),
     Column("updated_ms", BigInteger, nullable=False),
     Index(None, "green_id", "status", "created_ms"),
     Index(None, "cream_id", "status", "created_ms"),
     Index(None, "status", "created_ms"),
+    Index(None, "guarded_count", "shape", "created_ms", "guarded_empty"),
     Index(None, "due_ms", "status", "created_ms"),
     Index(None, "is_public", "status", "due_ms", "created_ms"),
 )

@@ -82,7 +82,8 @@ def publish(game: Game) -> None:
 
 
 def _to_row(game: Game) -> dict[str, Any]:
-    clock = game.clock
+    clock, empty = game.clock, game.position.empty
+    is_guarded = game.terms.is_guarded and game.turn is not None
     return {
         **_NO_TERMS,
         **vars(game.terms),
@@ -119,6 +120,8 @@ def _to_row(game: Game) -> dict[str, Any]:
         "rematch_id": game.rematch_id,
         "is_public": game.is_public,
         "phrases": game.phrases or None,
+        "guarded_empty": empty if is_guarded else None,
+        "guarded_count": empty.bit_count() if is_guarded else None,
         "created_ms": game.created_ms,
         "updated_ms": game.updated_ms,
     }

@@ -42,6 +42,7 @@ class Terms:
     is_on_one_screen: ClassVar[bool] = False  # one player holds both seats, and names them
     begins_at_once: ClassVar[bool] = False  # rather than when both sides have moved
     is_ever_aborted: ClassVar[bool] = True  # or else leaving loses, however early
+    is_guarded: ClassVar[bool] = False  # against analysis by anyone, while it runs
     heeds_blocks: ClassVar[bool] = True
     goes_by_nickname: ClassVar[bool] = False  # so that it never shows whose account is playing
     patience_ms: int = FRIENDS_PATIENCE_MS
@@ -215,6 +216,7 @@ class Rated(BetweenPeople):
     """Any game that moves its players' ratings."""
 
     is_rated = True
+    is_guarded = True
 
     control: str
     ratings: tuple[Rating, Rating] = (Rating(), Rating())  # at the start, and then at the finish
@@ -242,6 +244,7 @@ class RatedInvite(Rated):
 class InTournament(BetweenPeople):
     mode = Mode.TOURNAMENT
     is_ever_aborted = False
+    is_guarded = True
     heeds_blocks = False
     goes_by_nickname = True
 

@@ -4,13 +4,13 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from dotgames.clock import DAY_MS, Moment
+from dotgames.clock import Moment
 from dotgames.db import tables
 from dotgames.db.enums import Status
 from dotgames.db.transactions import Transaction, transactional
 from dotgames.duel.rules import SIDES
 from dotgames.games import store
-from dotgames.study import puzzle_store
+from dotgames.study import fair_play
 
 _account, _game, _challenge = tables.account, tables.game, tables.challenge
 
@@ -30,7 +30,7 @@ _ABOUT = {
     "games": "winner is 0 for green and 1 for cream, and pairs list green first. control is the "
     "clock, and level the bot. moves names the dots in order, of which the first given_moves were "
     "on the board at the start. review is the computer's verdict on each position, if asked for; "
-    "one that would give today's puzzle away is null until tomorrow. "
+    "one that would give away today's puzzle or a running game is null for now. "
     "due_ms is when the next move of a correspondence game is too late. "
     "A nickname is what a guest called themselves in that game. "
     "your_phrases are the fixed phrases that you sent in it.",
@@ -115,17 +115,17 @@ def _games(tx: Transaction, me: str, now: Moment) -> list[dict[str, Any]]:
     query = sa.select(_game, tables.analysis.c.verdicts).outerjoin(tables.analysis).where(mine)
     return [
         {name: row[name] for name in _PLAYED.split()}
-        | {"review": _review(tx, row, now), "given_moves": row["opening"]}
+        | {"review": _review(tx, row, me, now), "given_moves": row["opening"]}
         | _own_part(row, me)
         for row in tx.run(query.order_by(_game.c.created_ms)).mappings()
     ]
 
 
-def _review(tx: Transaction, row: sa.RowMapping, now: Moment) -> list[Any] | None:
+def _review(tx: Transaction, row: sa.RowMapping, me: str, now: Moment) -> list[Any] | None:
     verdicts: list[Any] | None = row["verdicts"]
-    if not verdicts or row["updated_ms"] < (now.day - 1) * DAY_MS:  # before any secret puzzle
+    if not verdicts:
         return verdicts
-    withheld = puzzle_store.withheld_plies(store.load(tx, row["id"]), now)
+    withheld = fair_play.withheld_plies(store.load(tx, row["id"]), [me], now)
     return [None if ply in withheld else verdict for ply, verdict in enumerate(verdicts)]
 
 

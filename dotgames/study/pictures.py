@@ -6,7 +6,7 @@ from dotgames.games.game import Game, Status
 from dotgames.games.terms import OnPuzzle
 from dotgames.messages import message
 from dotgames.refusals import NotYours, WrongMoment
-from dotgames.study import puzzle_store
+from dotgames.study import fair_play, puzzle_store
 
 
 def require_showable(game: Game, now: Moment) -> None:
@@ -16,10 +16,11 @@ def require_showable(game: Game, now: Moment) -> None:
         raise NotYours(message("Today's puzzle has no picture until the day is over."))
     if game.status is not Status.FINISHED:
         raise WrongMoment(message("Only a game that was played to a result has a picture."))
-    if puzzle_store.withheld_plies(game, now):
+    if puzzle_store.withheld_plies(game.position, game.updated_ms, now):
         raise NotYours(
             message("This game is too like today's puzzle to have a picture until tomorrow.")
         )
+    fair_play.require_analysable(game.position, (), now, game)
 
 
 def may_show(game: Game, now: Moment) -> bool:

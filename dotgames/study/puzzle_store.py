@@ -8,7 +8,6 @@ from dotgames.db.transactions import Transaction, transactional
 from dotgames.duel import puzzles, rules
 from dotgames.duel.puzzles import Puzzle
 from dotgames.games import puzzle_days
-from dotgames.games.game import Game
 from dotgames.messages import message
 from dotgames.refusals import NotYours, Unknown
 
@@ -71,20 +70,14 @@ def refuse_if_todays(position: rules.Position, now: Moment) -> None:
         )
 
 
-def withheld_plies(game: Game, now: Moment) -> set[int]:
-    """The positions that must not be analysed. A game that ended before a puzzle's day has none."""
+def withheld_plies(game: rules.Position, ended_ms: int | None, now: Moment) -> set[int]:
+    """The positions that would give one away. A game that ended before its day has none."""
     return {
         ply
         for puzzle in _secret(now)
-        if not game.is_over or game.updated_ms >= puzzle.day * DAY_MS
-        for ply in puzzles.gives_away(puzzle.position, game.position)
+        if ended_ms is None or ended_ms >= puzzle.day * DAY_MS
+        for ply in puzzles.gives_away(puzzle.position, game)
     }
-
-
-def refuse_if_withheld(game: Game, ply: int, now: Moment) -> None:
-    """Call this before any analysis of one position that a player asked for."""
-    if ply in withheld_plies(game, now):
-        raise NotYours(TOO_ALIKE)
 
 
 @transactional

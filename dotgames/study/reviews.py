@@ -1,5 +1,6 @@
 """Stored analyses of finished games, and the queue of those still to be made."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,9 +17,9 @@ from dotgames.duel.rules import Position
 from dotgames.games import lifecycle, referee, unlocks
 from dotgames.games.game import BOT, Game, Pair, Reason, with_entry
 from dotgames.games.terms import AgainstBot, Pasted
-from dotgames.messages import message
+from dotgames.messages import Message, message
 from dotgames.refusals import NotYours, WrongMoment
-from dotgames.study import puzzle_store
+from dotgames.study import fair_play
 
 MOST_QUEUED = 100
 _LEASE_MS = 15_000
@@ -39,17 +40,17 @@ class Report(NamedTuple):
     verdicts: Verdicts
     judged: int
     place: int | None  # in the queue, from 1; None unless it is waiting for its turn
-    withheld: set[int]  # the plies whose verdicts would give the daily puzzle away
+    withheld: dict[int, Message]  # why, for each ply whose verdict would be unfair to show
 
 
 @transactional
-def request(tx: Transaction, game: Game, now: Moment) -> Report | None:
+def request(tx: Transaction, game: Game, players: Collection[str], now: Moment) -> Report | None:
     """What may be shown of the analysis so far. None if the queue is too full to join."""
     if _stored(tx, game) is None:
         if tx.run(sa.select(sa.func.count()).where(_is_queued)).scalar_one() >= MOST_QUEUED:
             return None
         tx.insert_new(_analysis, game_id=game.id, verdicts=[], asked_ms=now.wall_ms, leased_ms=0)
-    verdicts, withheld = _stored(tx, game) or [], puzzle_store.withheld_plies(game, now)
+    verdicts, withheld = _stored(tx, game) or [], fair_play.withheld_plies(game, players, now)
     line = waiting(now) if None in verdicts else []
     return Report(
         [None if ply in withheld else verdict for ply, verdict in enumerate(verdicts)],

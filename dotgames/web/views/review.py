@@ -11,8 +11,8 @@ from dotgames.games.game import Game, Status
 from dotgames.games.terms import OnPuzzle, WithBot
 from dotgames.messages import message
 from dotgames.refusals import Illegal, Malformed, NotYours, Unknown, WrongMoment
-from dotgames.study import puzzle_store, reviews
-from dotgames.web import errors, forms, links
+from dotgames.study import fair_play, puzzle_store, reviews
+from dotgames.web import errors, forms, identity, links
 from dotgames.web.context import go_to, is_htmx, now
 from dotgames.web.duel.stepper import Stepper
 from dotgames.web.duel.view import GameView
@@ -27,9 +27,12 @@ blueprint = Blueprint("review", __name__)
 def page(game_id: str) -> ResponseReturnValue:
     game = _reviewable(game_id)
     stepper = Stepper.asked_for(url_for(".page", game_id=game.id), game.position)
-    report = reviews.request(game, now())
+    report = reviews.request(game, identity.players(), now())
     verdicts = report.verdicts if report else None
-    is_withheld = report is not None and stepper.position.ply in report.withheld
+    withheld = (
+        report.withheld if report else fair_play.withheld_plies(game, identity.players(), now())
+    )
+    is_withheld = withheld.get(stepper.position.ply)
     losses = review.losses(game.position, verdicts or [])
     view, ply = GameView.of(game, current_player(), now()), stepper.position.ply
     levels = reviews.levels_open_to(current_player())
@@ -61,7 +64,7 @@ def play_on(game_id: str) -> ResponseReturnValue:
     reviewed = _reviewable(game_id)
     stepper = Stepper.asked_for("", reviewed.position)
     position = stepper.following if forms.flag("after") else stepper.position
-    puzzle_store.refuse_if_withheld(reviewed, position.ply, now())
+    fair_play.require_open_to_play_on(reviewed, position, identity.players(), now())
     game = reviews.play_on(position, forms.choice("level", LEVELS), current_player(), now())
     return go_to(url_for("play.page", game_id=game.id))
 

@@ -13,8 +13,8 @@ from dotgames.games import actions, listings, referee
 from dotgames.games.game import Game, Mode, Status
 from dotgames.games.referee import ExpectedBoard
 from dotgames.refusals import Refusal, Unavailable, Unknown, WrongMoment
-from dotgames.study import puzzle_store
-from dotgames.web import errors, forms, nicknames
+from dotgames.study import fair_play
+from dotgames.web import errors, forms, identity, nicknames
 from dotgames.web.context import go_to, is_htmx, jobs, now
 from dotgames.web.duel import questions, updates
 from dotgames.web.duel.view import GameView, as_json
@@ -94,7 +94,7 @@ def undo(game_id: str) -> ResponseReturnValue:
 def hint(game_id: str) -> ResponseReturnValue:
     game, player = _look_at(game_id), current_player()
     referee.allow_hint(game, referee.seat(game, player), _expected_board())
-    puzzle_store.refuse_if_withheld(game, game.position.ply, now())
+    fair_play.require_analysable(game.position, identity.players(), now())
     advice = game.hint or jobs().pool.run(hints.advise, game.position)
     searched = ExpectedBoard(game.position.ply, game.fingerprint)
     return _show(actions.show_hint(game_id, player, searched, advice, now()), focus=advice.dot)
