@@ -11,20 +11,24 @@ from dotgames.duel.rules import Position
 
 MOST_RIGHT_CHOICES = 2
 MOST_MOVES = 3
-EMPTY_DOTS = range(2, 17)
+EMPTY_DOTS = range(2, 15)
 _FEWEST_CHOICES = 4
 _LEAST_COST = 2  # of the tempting mistake: a point is too little to learn from
 _WIDEST_MARGIN = 14  # with best play; in a rout no move seems to matter
 _DEEPEST = 8  # placements; an answer that shows only later can be computed, but not understood
-_MOST_GAMES = 12  # for one call, so that a rare theme never holds a search process for long
+_MOST_GAMES = 40  # for one call, so that a rare theme never holds a search process for long
 _PLAIN_CLAIMS_KEPT = 0.3  # or "claim the longest line" would solve most of the pool theme
+_PLAYERS = (("easy", "medium", "medium"), ("beginner", "easy"))  # weaker ones leave safe dots
+# On the boards with four directions, the safe dots are gone long before a position can be solved.
+_SHAPES_FOR = {"safe": ("triangle",), "shapes": ("square", "rectangle")}
 
 
 def find(theme: str, seed: int) -> Drill | None:
     """From a game of its own. None if a few games hold no such puzzle."""
     rng = random.Random(seed)
+    shape = rng.choice(_SHAPES_FOR.get(theme, SHAPES))  # once, or the most fertile would take over
     for _ in range(_MOST_GAMES):
-        candidates = list(_late_positions(rng))
+        candidates = list(_late_positions(shape, rng))
         rng.shuffle(candidates)
         for position in candidates:
             themes = _themes(position)
@@ -59,12 +63,12 @@ def _make(position: Position, theme: str, right: list[Choice]) -> Drill | None:
     return Drill(position, theme, rating, drills.write(answers))
 
 
-def _late_positions(rng: random.Random) -> Iterator[Position]:
-    position = rules.start(rng.choice(SHAPES))
+def _late_positions(shape: str, rng: random.Random) -> Iterator[Position]:
+    position, levels = rules.start(shape), rng.choice(_PLAYERS)
     while not position.is_over:
         if position.empty.bit_count() in EMPTY_DOTS:
             yield position
-        level = "easy" if rng.random() < 0.3 else "medium"
+        level = rng.choice(levels)
         position = position.play(bots.choose(position, level, rng.getrandbits(32)))
 
 
@@ -79,20 +83,32 @@ def _costs(position: Position) -> tuple[int, dict[Choice, int]]:
 
 def _answers(position: Position, most_moves: int) -> tuple[Answers, int]:
     """And the most moves that they ask for. A line goes on while its next move is worth finding."""
-    _, costs = _costs(position)
-    own: dict[Choice, Answer] = {}
+    own = {
+        choice: Answer(cost, _best_choice(position.play(evaluation.choices(position)[choice])))
+        for choice, cost in _costs(position)[1].items()
+    }
     answers, moves = {drills.key(position): own}, 1
-    for choice, dot in evaluation.choices(position).items():
-        after = position.play(dot)
-        reply = search.solve(after).move
-        own[choice] = Answer(
-            costs[choice],
-            None if reply is None else evaluation.choice_of(after, after.board.dot(reply)),
-        )
-        if reply and not costs[choice] and most_moves > 1 and _is_sharp(after.play(reply)):
-            later, later_moves = _answers(after.play(reply), most_moves - 1)
-            answers, moves = later | answers, max(moves, 1 + later_moves)
+    for choice, (cost, reply) in own.items():
+        if cost or reply is None or most_moves == 1:
+            continue
+        onward = _after_reply(position, choice, reply)
+        for following in onward if all(map(_is_sharp, onward)) else ():
+            later, later_moves = _answers(following, most_moves - 1)
+            answers |= {at: answers.get(at, {}) | each for at, each in later.items()}
+            moves = max(moves, 1 + later_moves)
     return answers, moves
+
+
+def _best_choice(position: Position) -> Choice | None:
+    move = search.solve(position).move
+    return None if move is None else evaluation.choice_of(position, position.board.dot(move))
+
+
+def _after_reply(position: Position, choice: Choice, reply: Choice) -> list[Position]:
+    """One for each line of that length: which is claimed decides which short ones lie uncovered."""
+    dots = [dot for dot in position.legal_moves() if evaluation.choice_of(position, dot) == choice]
+    distinct = {after.waiting: after for after in map(position.play, dots)}.values()
+    return [after.play(evaluation.choices(after)[reply]) for after in distinct]
 
 
 def _is_sharp(position: Position) -> bool:
