@@ -1,28 +1,34 @@
-"""A year of daily puzzles: each checked against the conditions, and the time to make one."""
+"""Weeks of daily puzzles: their conditions, the time to make one, and which bots solve them."""
 
+import os
 import random
 import statistics
 import time
+from calendar import day_name
 from datetime import date
 
 from benchmarks.common import judge
-from dotgames.duel import puzzles, search
+from dotgames.duel import grades, puzzle_maker, puzzles, search
 from dotgames.duel.puzzles import Puzzle
 
 FIRST_DAY = (date(2027, 1, 1) - date(1970, 1, 1)).days
-DAYS = 365
+DAYS = 7 * int(os.environ.get("WEEKS", "52"))
 SECRET = b"a secret for the benchmark"
 MEDIAN_BUDGET_S, WORST_BUDGET_S = 2, 10
 _GREEDY_GAMES = 3
+_LEVELS = ("easy", "medium", "hard")
+_FRESH_SEEDS = range(100, 108)  # not those that chose the puzzle, which would flatter the grades
 
 
 def run() -> bool:
     search.warm_up()
     times, broken, boards, last_shape = [], 0, set(), None
+    made = []
     for day in range(FIRST_DAY, FIRST_DAY + DAYS):
         began = time.process_time()
-        puzzle = puzzles.generate(day, SECRET)
+        puzzle = puzzle_maker.generate(day, SECRET)
         times.append(time.process_time() - began)
+        made.append(puzzle)
         position = puzzle.position
         conditions = _conditions(puzzle) | {
             "the shape rotates": position.board.shape != last_shape,
@@ -35,12 +41,31 @@ def run() -> bool:
             print(f"day {day} does not meet: {', '.join(unmet)}", flush=True)
         if len(times) % 73 == 0:
             print(f"{len(times)} days made, the slowest in {max(times):.1f} s", flush=True)
+    _print_the_week(made)
     return all(
         [
             judge(f"days of {DAYS} that break a condition", broken, 0, ""),
             judge("median CPU time to make one", statistics.median(times), MEDIAN_BUDGET_S, "s"),
             judge("worst CPU time to make one", max(times), WORST_BUDGET_S, "s"),
         ]
+    )
+
+
+def _print_the_week(made: list[Puzzle]) -> None:
+    print("| Day | Wanted | Found |", " | ".join(map(str.title, _LEVELS)), "|")
+    for weekday, name in enumerate(day_name):
+        days = [puzzle for puzzle in made if grades.weekday(puzzle.day) == weekday]
+        wanted = grades.wanted_on(days[0].day)
+        found = sum(puzzle.grade == wanted for puzzle in days)
+        shares = " | ".join(f"{_perfect_share(days, level):.0%}" for level in _LEVELS)
+        print(f"| {name} | {wanted} | {found} of {len(days)} | {shares} |", flush=True)
+
+
+def _perfect_share(days: list[Puzzle], level: str) -> float:
+    return statistics.mean(
+        is_perfect
+        for puzzle in days
+        for is_perfect in grades.games(puzzle.position, puzzle.perfect, level, _FRESH_SEEDS)
     )
 
 

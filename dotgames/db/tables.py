@@ -316,6 +316,7 @@ puzzle = Table(
     Column("moves", Text, nullable=False),
     Column("perfect", Integer, nullable=False),
     Column("solution", Text, nullable=False),
+    Column("grade", Word),  # null if it was stored without being measured
 )
 
 # Its key and its check rule out a fourth attempt.

@@ -12,7 +12,7 @@ from pathlib import Path
 from flask import Flask
 
 from dotgames.db import transactions
-from dotgames.duel import puzzles, search
+from dotgames.duel import puzzle_maker, search
 from dotgames.games import listings, timeouts
 from dotgames.jobs import analysis, relay
 from dotgames.jobs.bot_moves import BotPlayer
@@ -112,7 +112,7 @@ class Jobs:
         """Today's if it is missing, or else tomorrow's."""
         if (day := puzzle_store.next_missing(self._time.now())) is not None:
             secret = self._app.config["SETTINGS"].secret_key.encode()
-            puzzle_store.add(self.pool.run(puzzles.generate, day, secret, chore=True))
+            puzzle_store.add(self.pool.run(puzzle_maker.generate, day, secret, chore=True))
 
     def _listen(self) -> None:
         (self._poller.run if self._poller else relay.listen)(self._stopping)

@@ -37,6 +37,7 @@ class Progress(NamedTuple):
     games: list[Game]
     running: Game | None  # may have begun yesterday
     streak: int
+    grade: str | None
 
 
 class Leaderboard(NamedTuple):
@@ -45,6 +46,7 @@ class Leaderboard(NamedTuple):
     own: tuple[int, Result] | None
     page: int
     pages: int
+    grade: str | None
 
 
 @transactional
@@ -105,12 +107,13 @@ def _new_game(kind: type[OnPuzzle], puzzle: Puzzle, player: str, now: Moment) ->
 
 @transactional
 def progress(tx: Transaction, account_id: str | None, now: Moment) -> Progress:
-    is_ready = puzzle_store.find(tx, now.day) is not None
+    puzzle = puzzle_store.find(tx, now.day)
+    is_ready, grade = puzzle is not None, puzzle.grade if puzzle else None
     if account_id is None:
-        return Progress(is_ready, [], None, 0)
+        return Progress(is_ready, [], None, 0, grade)
     games = _recent(tx, account_id, now)
     todays = [game for game in games if _is_on(game, now.day)]
-    return Progress(is_ready, todays, _running(games), _streak(tx, account_id, now.day))
+    return Progress(is_ready, todays, _running(games), _streak(tx, account_id, now.day), grade)
 
 
 def _recent(tx: Transaction, account_id: str, now: Moment) -> list[Game]:
@@ -164,4 +167,5 @@ def leaderboard(
     everyone = sa.select(ranked).order_by(ranked.c.rank, ranked.c.name)
     own = rows(everyone.where(ranked.c.id == viewer)) if viewer else []
     shown = rows(everyone.offset((page - 1) * PAGE).limit(PAGE))
-    return Leaderboard(puzzle and puzzle.perfect, shown, own[0] if own else None, page, pages)
+    perfect, grade = (puzzle.perfect, puzzle.grade) if puzzle else (None, None)
+    return Leaderboard(perfect, shown, own[0] if own else None, page, pages, grade)

@@ -21,7 +21,7 @@ def find(tx: Transaction, day: int) -> Puzzle | None:
     if row is None:
         return None
     position = rules.replay(row.shape, row.moves.split())
-    return Puzzle(day, position, row.perfect, tuple(row.solution.split()))
+    return Puzzle(day, position, row.perfect, tuple(row.solution.split()), row.grade)
 
 
 @transactional
@@ -59,7 +59,7 @@ def next_missing(tx: Transaction, now: Moment) -> int | None:
 def add(tx: Transaction, puzzle: Puzzle) -> None:
     board = {"shape": puzzle.position.board.shape, "moves": puzzle.position.record}
     answer = {"perfect": puzzle.perfect, "solution": " ".join(puzzle.solution)}
-    tx.insert_new(_puzzle, day=puzzle.day, **board, **answer)
+    tx.insert_new(_puzzle, day=puzzle.day, grade=puzzle.grade, **board, **answer)
 
 
 def refuse_if_todays(position: rules.Position, now: Moment) -> None:

@@ -21,6 +21,7 @@ GUEST_PAGES = (
     "/review",
     "/chain",
     "/daily",
+    "/daily/calendar",
     "/daily/leaderboard",
     "/leaderboard",
     "/watch",

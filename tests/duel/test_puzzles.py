@@ -1,10 +1,11 @@
 """Making the daily puzzle, and recognising it."""
 
 import random
+from datetime import date
 
 import pytest
 
-from dotgames.duel import puzzles, rules, search
+from dotgames.duel import bots, grades, puzzle_maker, puzzles, rules, search
 from dotgames.duel.board import SHAPES
 from tests.support.daily import SECRET, mirrored, puzzle_for
 from tests.support.vectors import game_on
@@ -57,14 +58,47 @@ def test_taking_the_most_points_now_ends_at_least_two_short(puzzle):
 
 
 def test_the_generator_knows_a_score_that_greed_does_reach(puzzle):
-    assert puzzles.greed_reaches(puzzle.position, greedy_score(puzzle.position, 0))
+    assert puzzle_maker.greed_reaches(puzzle.position, greedy_score(puzzle.position, 0))
 
 
 def test_a_puzzle_depends_on_its_day_and_the_secret_alone():
     day = DAYS[0]
-    assert puzzles.generate(day, SECRET) == puzzle_for(day)
-    assert puzzles.generate(day, b"another").position != puzzle_for(day).position
+    assert puzzle_maker.generate(day, SECRET) == puzzle_for(day)
+    assert puzzle_maker.generate(day, b"another").position != puzzle_for(day).position
     assert len({puzzle_for(day).position.record for day in DAYS}) == len(DAYS)
+
+
+def test_the_week_runs_from_gentle_on_monday_to_hard_at_the_weekend():
+    monday = (date(2027, 1, 11) - date(1970, 1, 1)).days
+    week = [grades.wanted_on(day) for day in range(monday, monday + 7)]
+    assert week == ["gentle"] * 2 + ["moderate"] * 3 + ["hard"] * 2
+    assert {puzzle_for(day).grade for day in DAYS} == set(grades.GRADES)
+
+
+def bot_score(position, level, seed):
+    player = position.turn
+    while not position.is_over:
+        position = puzzles.reply(position.play(bots.choose(position, level, seed)))
+    return position.scores[player]
+
+
+@pytest.mark.parametrize("grade", grades.GRADES)
+def test_a_grade_agrees_with_whole_games_by_the_bots(grade):
+    graded = [puzzle for puzzle in map(puzzle_for, DAYS) if puzzle.grade == grade]
+    puzzle = min(graded, key=lambda puzzle: puzzle.position.empty.bit_count())
+
+    def solves(level):
+        scores = [bot_score(puzzle.position, level, seed) for seed in range(8)]
+        return scores.count(puzzle.perfect) >= 3
+
+    assert grade == ("gentle" if solves("medium") else "moderate" if solves("hard") else "hard")
+
+
+def test_a_search_that_runs_out_keeps_the_grade_that_it_measured():
+    monday = 20836
+    puzzle = puzzle_maker.generate(monday, SECRET, effort=0)
+    assert puzzle.grade == grades.measure(puzzle.position, puzzle.perfect)
+    assert puzzle.grade != grades.wanted_on(monday)
 
 
 def test_a_puzzle_is_recognised_reordered_mirrored_or_played_on(puzzle):

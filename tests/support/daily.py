@@ -2,14 +2,14 @@
 
 import functools
 
-from dotgames.duel import puzzles
+from dotgames.duel import puzzle_maker
 
 SECRET = b"test"
 
 
 @functools.cache
 def puzzle_for(day):
-    return puzzles.generate(day, SECRET)
+    return puzzle_maker.generate(day, SECRET)
 
 
 def any_puzzle(day):

@@ -56,6 +56,7 @@ FIELDS = {
     "POST /duel/{over}/rematch #decline": "decline=1",
     "POST /duel/{over}/play-on": "ply=1&level=beginner",
     "POST /review": "moves=Triangle: h1 g1 a1",
+    "GET /daily/calendar": "month=2027-01",
     "GET /daily/leaderboard": "day={yesterday}",
     "POST /signin/local": "name=Newcomer",
     "POST /signin/name": "name=Newcomer",

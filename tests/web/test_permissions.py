@@ -96,6 +96,7 @@ GET /review                             yes       yes      yes       yes
 POST /review                            yes       yes      yes       yes
 
 GET /daily                              yes       yes      yes       yes
+GET /daily/calendar                     yes       yes      yes       yes
 GET /daily/leaderboard                  yes       yes      yes       yes
 POST /daily/attempts                    sign-in   yes      yes       yes
 GET /daily/{yesterday}/solution         yes       yes      yes       yes

@@ -1,16 +1,19 @@
 """The daily puzzle's pages."""
 
 import re
+from calendar import Calendar, monthrange
 from datetime import date
 
+from babel.dates import format_skeleton
 from flask import Blueprint, render_template, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import get_locale
 
 from dotgames.clock import DAY_MS
 from dotgames.duel import puzzles, rules
 from dotgames.messages import message
 from dotgames.refusals import Unknown, quoted
-from dotgames.study import daily, puzzle_store
+from dotgames.study import daily, daily_calendar, puzzle_store
 from dotgames.web import forms
 from dotgames.web.context import go_to, now, origin
 from dotgames.web.duel.stepper import Stepper
@@ -21,6 +24,7 @@ blueprint = Blueprint("daily", __name__, url_prefix="/daily")
 
 _EPOCH = date(1970, 1, 1).toordinal()
 _DAYS_LISTED = 6
+_SEPARATORS = re.compile(r"[-/. ]+")
 
 
 @blueprint.get("")
@@ -65,6 +69,31 @@ def leaderboard() -> str:
     )
 
 
+@blueprint.get("/calendar")
+def calendar() -> str:
+    today, locale = now().day, get_locale()
+    assert locale
+    month = _month(forms.field("month")) if forms.field("month") else _date(today).replace(day=1)
+    first = _number(month)
+    last = first + monthrange(month.year, month.month)[1] - 1
+    oldest = daily_calendar.first_day(today)
+    if last < oldest or first > today:
+        raise Unknown(message("There are no puzzles for that month."))
+    layout = Calendar(locale.first_week_day)
+    names = locale.days["stand-alone"]
+    return render_template(
+        "daily/calendar.html",
+        today=today,
+        first=first,
+        title=format_skeleton("yMMMM", month, locale=locale),
+        weekdays=[(names["abbreviated"][it], names["wide"][it]) for it in layout.iterweekdays()],
+        weeks=layout.monthdayscalendar(month.year, month.month),
+        entries=daily_calendar.entries(first, min(last, today), current_player()),
+        earlier=f"{_date(first - 1):%Y-%m}" if oldest < first else None,
+        later=f"{_date(last + 1):%Y-%m}" if last < today else None,
+    )
+
+
 @blueprint.get("/<when>/solution")
 def solution(when: str) -> str:
     puzzle = _past(when)
@@ -84,17 +113,36 @@ def practise(when: str) -> ResponseReturnValue:
 
 @blueprint.app_template_filter()
 def iso_day(day: int) -> str:
-    return date.fromordinal(_EPOCH + day).isoformat()
+    return _date(day).isoformat()
+
+
+def _date(day: int) -> date:
+    return date.fromordinal(_EPOCH + day)
+
+
+def _number(day: date) -> int:
+    return day.toordinal() - _EPOCH
 
 
 def _past(when: str) -> puzzles.Puzzle:
     return puzzle_store.past(_day(when), now())
 
 
+def _month(text: str) -> date:
+    """Its first day."""
+    try:
+        year, month = map(int, _SEPARATORS.split(text.strip()))
+        return date(year, month, 1)
+    except (ValueError, OverflowError):
+        raise Unknown(
+            message("%(text)s is not a month. Write one like 2026-12.", text=quoted(text))
+        ) from None
+
+
 def _day(text: str) -> int:
     try:
-        year, month, day = map(int, re.split(r"[-/. ]+", text.strip()))
-        return date(year, month, day).toordinal() - _EPOCH
+        year, month, day = map(int, _SEPARATORS.split(text.strip()))
+        return _number(date(year, month, day))
     except (ValueError, OverflowError):
         raise Unknown(
             message("%(text)s is not a date. Write one like 2026-12-25.", text=quoted(text))

@@ -1,12 +1,15 @@
 """Grade the daily puzzle"""
 
+import sqlalchemy as sa
+from alembic import op
+
 revision = "0009"
 down_revision = "0008"
 
 
 def upgrade() -> None:
-    pass
+    op.add_column("puzzle", sa.Column("grade", sa.String(16)))
 
 
 def downgrade() -> None:
-    pass
+    op.drop_column("puzzle", "grade")
