@@ -95,10 +95,10 @@ def test_a_grade_agrees_with_whole_games_by_the_bots(grade):
 
 
 def test_a_search_that_runs_out_keeps_the_grade_that_it_measured():
-    monday = 20836
-    puzzle = puzzle_maker.generate(monday, SECRET, effort=0)
+    tuesday = 20837
+    puzzle = puzzle_maker.generate(tuesday, SECRET, effort=0)
     assert puzzle.grade == grades.measure(puzzle.position, puzzle.perfect)
-    assert puzzle.grade != grades.wanted_on(monday)
+    assert puzzle.grade != grades.wanted_on(tuesday)
 
 
 def test_a_puzzle_is_recognised_reordered_mirrored_or_played_on(puzzle):
