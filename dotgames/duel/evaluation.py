@@ -2,14 +2,16 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from dotgames.duel import bots, search
+from dotgames.duel import review, search
 from dotgames.duel.board import Dot
-from dotgames.duel.rules import Position
+from dotgames.duel.rules import Position, Side
 
 if TYPE_CHECKING:
     from dotgames.duel.tree import Tree
 
 ESTIMATE_NODES = 1_000_000
+ESTIMATED_LINE = 6  # moves; any further would be guesswork
+_LINE_NODES = 150_000
 
 Choice = str | int  # an empty dot's name, or the length of a claim: which line makes no difference
 
@@ -23,18 +25,37 @@ class Evaluation(NamedTuple):
         most = max(self.values.values(), default=0)
         return [dot for dot, value in self.values.items() if value == most]
 
+    @property
+    def costs(self) -> dict[str, int]:
+        """What each dot takes off the mover's final score, as a review counts it."""
+        most = max(self.values.values(), default=0)
+        return {dot: review.cost(most - value) for dot, value in self.values.items()}
+
+    def lead(self, position: Position) -> int:
+        """Green's final margin, with best play from the position that was evaluated."""
+        (green, cream), most = position.scores, max(self.values.values(), default=0)
+        return green - cream + (most if position.turn is Side.GREEN else -most)
+
 
 def evaluate(position: Position) -> Evaluation:
     """Exact in an endgame, and otherwise as deep as every dot can be searched alike."""
     if position.is_over:
         return Evaluation(True, {})
-    empty = position.empty.bit_count()
-    is_endgame = empty <= bots.PERFECT_FROM[position.board.shape]
-    exact = is_endgame and plant(position, search.SOLVE_NODES).value_each()
+    exact = review.is_endgame(position) and plant(position, search.SOLVE_NODES).value_each()
     values = exact or _estimates(position)
     by_choice = {choice_of(position, dot): value for dot, value in values.items()}
     dots = {dot.name: by_choice[choice_of(position, dot)] for dot in position.legal_moves()}
     return Evaluation(bool(exact), dots)
+
+
+def best_line(position: Position) -> list[str]:
+    """Best play for both: to the end of an endgame, and otherwise a few moves."""
+    line: list[str] = []
+    while not position.is_over and (review.is_endgame(position) or len(line) < ESTIMATED_LINE):
+        nodes = search.SOLVE_NODES if review.is_endgame(position) else _LINE_NODES
+        line.append(search.analyse(position, nodes).move)
+        position = position.play(line[-1])
+    return line
 
 
 def choice_of(position: Position, dot: Dot) -> Choice:

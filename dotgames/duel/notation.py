@@ -22,8 +22,14 @@ def write(position: Position) -> str:
     return f"{position.board.shape.title()}: {position.record}"
 
 
-def read(text: str, shape: str | None = None) -> Position:
-    """A shape named in the text wins over `shape`. With neither, the moves decide."""
+def dots_in(text: str) -> list[str]:
+    """The words that stand for moves, whether or not they are dots."""
+    plain = re.sub("|".join(SHAPES), " ", _plain(text))
+    plain = re.sub(r"\b([a-z]) ([0-9])\b(?![.)])", r"\1\2", plain)
+    return _WORD.findall(_ASIDES.sub(" ", plain))
+
+
+def _plain(text: str) -> str:
     if len(text) > LONGEST:
         raise Malformed(
             plural_message(
@@ -33,7 +39,12 @@ def read(text: str, shape: str | None = None) -> Position:
                 limit=format(LONGEST, ","),
             )
         )
-    plain = _MARKUP.sub(" ", unicodedata.normalize("NFKC", pasted.visible(text)).lower())
+    return _MARKUP.sub(" ", unicodedata.normalize("NFKC", pasted.visible(text)).lower())
+
+
+def read(text: str, shape: str | None = None) -> Position:
+    """A shape named in the text wins over `shape`. With neither, the moves decide."""
+    plain = _plain(text)
     named = [name for name in SHAPES if name in plain]
     if len(named) > 1:
         raise Malformed(
@@ -43,8 +54,7 @@ def read(text: str, shape: str | None = None) -> Position:
                 second=named[1],
             )
         )
-    plain = re.sub(r"\b([a-z]) ([0-9])\b(?![.)])", r"\1\2", re.sub("|".join(SHAPES), " ", plain))
-    moves = _WORD.findall(_ASIDES.sub(" ", plain))
+    moves = dots_in(text)
     if not moves:
         raise Malformed(message("There are no moves here. Paste them like this: h1 g1 a1 b1."))
     if named or shape:

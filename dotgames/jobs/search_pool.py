@@ -22,6 +22,10 @@ from dotgames.refusals import Unavailable
 T = TypeVar("T")
 
 MOST_WAITING = 32
+MOST_IN_LINE = 64  # chores and study together
+LONGEST_STUDY_WAIT_S = 8  # a page gives up on a request after ten
+_LOOK_UP_S = 0.2
+STUDY_IS_BUSY = message("Many people are analysing just now. Please try again in a moment.")
 BUSY = message("The bots are all busy just now. Please try again in a moment.")
 # A process that has loaded the search is large, so it isn't kept for long without work.
 _KEPT_AFTER_PLAY_S = 300
@@ -55,6 +59,7 @@ class Pool:
         self._turns = threading.Condition()
         self._idle: list[_SearchProcess] = []
         self._busy = self._busy_with_chores = self._waiting = 0
+        self._line: list[object] = []  # those who yield to play, in the order they came
 
     @property
     def busy(self) -> int:
@@ -67,18 +72,32 @@ class Pool:
 
     def run(self, function: Callable[..., T], *arguments: Any, chore: bool = False) -> T:
         """Call `function` in the pool, and wait. A chore yields to everything else."""
+        keep_s = _KEPT_AFTER_CHORES_S if chore else _KEPT_AFTER_PLAY_S
         with self._turn(chore):
-            for _ in range(self.size + 1):  # every idle process may have been killed
-                process = self._take()
-                try:
-                    answer = process.call(function, arguments)
-                except (OSError, EOFError, pickle.UnpicklingError):
-                    process.end()
-                    continue
-                self._give_back(process, _KEPT_AFTER_CHORES_S if chore else _KEPT_AFTER_PLAY_S)
-                if isinstance(answer, Exception):
-                    raise answer
-                return cast(T, answer)
+            return self._call(function, arguments, keep_s)
+
+    def study(
+        self, function: Callable[..., T], *arguments: Any, is_wanted: Callable[[], bool]
+    ) -> T:
+        """A chore that someone waits for: it keeps its process warm, and is dropped if they go."""
+        if len(self._line) >= MOST_IN_LINE:
+            raise Unavailable(STUDY_IS_BUSY)
+        until = time.monotonic() + LONGEST_STUDY_WAIT_S
+        with self._turn(True, lambda: time.monotonic() < until and is_wanted()):
+            return self._call(function, arguments, _KEPT_AFTER_PLAY_S)
+
+    def _call(self, function: Callable[..., T], arguments: tuple[Any, ...], keep_s: float) -> T:
+        for _ in range(self.size + 1):  # every idle process may have been killed
+            process = self._take()
+            try:
+                answer = process.call(function, arguments)
+            except (OSError, EOFError, pickle.UnpicklingError):
+                process.end()
+                continue
+            self._give_back(process, keep_s)
+            if isinstance(answer, Exception):
+                raise answer
+            return cast(T, answer)
         raise Unavailable(BUSY)
 
     def retire(self, everyone: bool = False) -> None:
@@ -90,16 +109,17 @@ class Pool:
             process.end()
 
     @contextmanager
-    def _turn(self, chore: bool) -> Iterator[None]:
+    def _turn(self, chore: bool, is_wanted: Callable[[], bool] | None = None) -> Iterator[None]:
         with self._turns:
             if chore:
-                self._turns.wait_for(self._has_room_for_a_chore)
+                self._wait_in_line(is_wanted)
             elif self._waiting >= MOST_WAITING:
                 raise Unavailable(BUSY)
             else:
                 self._waiting += 1
                 self._turns.wait_for(lambda: self._busy < self.size)
                 self._waiting -= 1
+                self._turns.notify_all()
             self._busy += 1
             self._busy_with_chores += chore
         try:
@@ -109,6 +129,18 @@ class Pool:
                 self._busy -= 1
                 self._busy_with_chores -= chore
                 self._turns.notify_all()
+
+    def _wait_in_line(self, is_wanted: Callable[[], bool] | None) -> None:
+        self._line.append(place := object())
+        try:
+            while is_wanted is None or is_wanted():
+                if self._line[0] is place and self._has_room_for_a_chore():
+                    return
+                self._turns.wait(_LOOK_UP_S if is_wanted else None)
+            raise Unavailable(STUDY_IS_BUSY)
+        finally:
+            self._line.remove(place)
+            self._turns.notify_all()
 
     def _has_room_for_a_chore(self) -> bool:
         leaves_one_free = self._busy_with_chores < max(1, self.size - 1)

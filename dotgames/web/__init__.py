@@ -25,6 +25,7 @@ from dotgames.web.connection_limits import ConnectionLimits
 from dotgames.web.views import (
     account,
     admin,
+    analysis,
     chain,
     challenges,
     credentials,
@@ -52,7 +53,7 @@ from dotgames.web.views.tournaments import following, hosts, in_games, players, 
 
 _ROUTES = (
     *(home, games, learn, preferences, chain, metrics),
-    *(setup, ladder, play, say, stream, picture, review, daily),
+    *(setup, ladder, play, say, stream, picture, review, analysis, daily),
     *(signin, google, passwords, credentials, account),
     *(lobby, ranked, profiles, friends, challenges, news, reports, watch),
     *(players, following, in_games, hosts, results),

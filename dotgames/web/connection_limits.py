@@ -103,6 +103,11 @@ def _hung_up(holds: Iterable[_Hold]) -> list[_Hold]:
     return [by_file[file] for file, _ in poll.poll(0)]
 
 
+def is_awaited() -> bool:
+    """Whoever sent this request is still connected."""
+    return not _hung_up([_Hold(lambda: None, request.environ.get("gunicorn.socket"), False)])
+
+
 def take(end: Callable[[], None]) -> Callable[[], None]:
     holds: ConnectionLimits = current_app.extensions["connection_limits"]
     try:
