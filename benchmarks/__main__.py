@@ -14,6 +14,7 @@ USUAL = (
     "streams",
     "lobby",
     "bot_load",
+    "analysis",
     "sign_ins",
     "waits",
     "players",

@@ -28,7 +28,7 @@ async def _measure(site: Site) -> bool:
     for game in games:
         await game.follow()
     replies: list[float] = []
-    duels = [asyncio.create_task(_duel(challenger, seed, replies)) for seed in range(BOT_GAMES)]
+    duels = [asyncio.create_task(duel(challenger, seed, replies)) for seed in range(BOT_GAMES)]
     await asyncio.sleep(10)  # past the openings, where the bot thinks little
     replies.clear()
     p50, p99 = live_games.p50_and_p99(await live_games.play_steadily(games, 50, 20))
@@ -52,7 +52,7 @@ async def unlocked_player(site: Site) -> Client:
     return player
 
 
-async def _duel(player: Client, seed: int, replies: list[float]) -> None:
+async def duel(player: Client, seed: int, replies: list[float]) -> None:
     """Moves at once each time, so the bot never rests. A plain post waits for its reply."""
     rng = random.Random(seed)
     while True:

@@ -1,7 +1,7 @@
 // Arrow keys step through a game, and the address bar and the scroll follow the position.
 document.addEventListener("keydown", (event) => {
   const isModified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-  if (isModified || event.target.matches("input, textarea, select")) return;
+  if (isModified || event.target.matches('input, textarea, select, [role="grid"] button')) return;
   const link = document.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key)}"]`);
   if (!link) return;
   event.preventDefault();
@@ -14,14 +14,27 @@ function step(event) {
   const link = event.target.closest("#stepper a[hx-get]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   const by = { "step-back": -1, "step-forward": 1 }[link.id];
-  if (!by) return void (asked = Number(new URL(link.href).searchParams.get("ply")));
+  const query = new URL(link.href).searchParams;
+  if (query.has("line") || query.has("move")) return void (asked = undefined);
+  const stepper = document.getElementById("stepper");
+  if (!by || "inBranch" in stepper.dataset) {
+    return void (asked = Number(query.get("ply") ?? document.querySelectorAll(".moves a").length));
+  }
   event.preventDefault();
   event.stopPropagation();
-  const ply = (asked ?? Number(document.getElementById("stepper").dataset.ply)) + by;
+  const ply = (asked ?? Number(stepper.dataset.ply)) + by;
   (document.getElementById(`ply-${ply}`) ?? document.getElementById(by < 0 ? "step-first" : "step-last")).click();
 }
 document.addEventListener("click", step, { capture: true });
 document.addEventListener("htmx:error", () => (asked = undefined));
+document.addEventListener("submit", () => (asked = undefined));
+
+// A request for values is called off by the next one, which is no failure to tell the reader of.
+function hushCalledOff(event) {
+  const { ctx, error } = event.detail;
+  if (error?.name === "AbortError" && ctx?.sourceElement.matches("[data-values]")) event.stopImmediatePropagation();
+}
+window.addEventListener("htmx:error", hushCalledOff, { capture: true });
 
 let shown;
 function follow() {

@@ -19,6 +19,7 @@ GUEST_PAGES = (
     "/t",
     "/games",
     "/review",
+    "/analysis?moves=h1+g1&values=on",
     "/chain",
     "/daily",
     "/daily/calendar",

@@ -68,3 +68,18 @@ def test_the_paste_form_and_the_settings_are_accessible(new_page):
     for path in ("/review", "/settings"):
         page.goto(path)
         assert_accessible(page)
+
+
+@pytest.mark.parametrize("javascript", [True, False], ids=["js", "no-js"])
+def test_a_dot_is_tried_valued_and_left_for_the_game(new_page, javascript):
+    page = open_review(new_page(javascript))
+    page.locator("#dot-c3").press("Enter")
+    expect(page.locator("#said")).to_contain_text("side line")
+    expect(page.locator("#dot-c3")).to_be_focused()
+    if not javascript:
+        page.get_by_role("link", name="Work out the values").click()
+    expect(page.locator(".costs .cost")).to_have_count(35, timeout=60_000)
+    page.locator("#dot-d2").press("Enter")
+    expect(page.locator(".costs .cost")).to_have_count(34, timeout=60_000)
+    page.get_by_role("link", name="Return to the game").click()
+    shows(page, 0)

@@ -97,3 +97,33 @@ def test_play_overtakes_a_chore_that_has_waited_longer(make_pool, gate, threads,
 def test_a_process_is_told_none_of_the_settings(make_pool, monkeypatch):
     monkeypatch.setenv("DOTGAMES_SECRET_KEY", "a key for tests only")
     assert make_pool(1).run(os.getenv, "DOTGAMES_SECRET_KEY") is None
+
+
+def test_study_waits_behind_play_and_is_dropped_when_its_reader_goes(
+    make_pool, gate, threads, tmp_path
+):
+    pool, last, readers = make_pool(1), tmp_path / "last", {"stays", "goes"}
+
+    def study(reader):
+        return pool.study(Path.write_text, last, reader, is_wanted=lambda: reader in readers)
+
+    threads.submit(pool.run, Path.read_text, gate)
+    with gate.open("w"):
+        stays, goes = threads.submit(study, "stays"), threads.submit(study, "goes")
+        eventually(lambda: len(pool._line) == 2)
+        play = threads.submit(pool.run, Path.write_text, last, "play")
+        eventually(lambda: pool.waiting)
+        readers.remove("goes")
+        assert isinstance(goes.exception(30), Unavailable)
+    play.result(30), stays.result(30)
+    assert last.read_text() == "stays"
+
+
+def test_study_keeps_its_process_for_longer_than_a_chore_does(make_pool, monkeypatch):
+    monkeypatch.setattr("dotgames.jobs.search_pool._KEPT_AFTER_CHORES_S", -1)
+    pool = make_pool(1)
+    after_chore = pool.run(os.getpid, chore=True)
+    pool.retire()
+    after_study = pool.study(os.getpid, is_wanted=lambda: True)
+    pool.retire()
+    assert after_chore != after_study == pool.run(os.getpid)

@@ -92,6 +92,9 @@ GET /duel/{over}/review                 yes       yes      yes       yes
 POST /duel/{over}/play-on               yes       yes      yes       yes
 POST /duel/{over}/rematch               403       403      409       yes
 POST /duel/{over}/rematch #decline      403       403      yes       yes
+GET /duel/{over}/review/mistakes        yes       yes      yes       yes
+GET /analysis                           yes       yes      yes       yes
+GET /analysis.json                      yes       yes      yes       yes
 GET /review                             yes       yes      yes       yes
 POST /review                            yes       yes      yes       yes
 

@@ -14,6 +14,7 @@ from dotgames.refusals import Illegal, Malformed, NotYours, Unknown, WrongMoment
 from dotgames.study import fair_play, puzzle_store, reviews
 from dotgames.web import errors, forms, identity, links
 from dotgames.web.context import go_to, is_htmx, now
+from dotgames.web.duel import appraisal
 from dotgames.web.duel.stepper import Stepper
 from dotgames.web.duel.view import GameView
 from dotgames.web.i18n import translate
@@ -26,15 +27,20 @@ blueprint = Blueprint("review", __name__)
 @blueprint.get("/duel/<game_id>/review")
 def page(game_id: str) -> ResponseReturnValue:
     game = _reviewable(game_id)
-    stepper = Stepper.asked_for(url_for(".page", game_id=game.id), game.position)
+    stepper = Stepper.for_trying(url_for(".page", game_id=game.id), game.position)
+    if appraisal.is_asked_for_alone():
+        return appraisal.alone(stepper, game)
+    if stepper.is_off_the_line:
+        appraisal.require_open(stepper.position, game)
+    stepper = appraisal.with_best_line(stepper, game)
     report = reviews.request(game, identity.players(), now())
     verdicts = report.verdicts if report else None
     withheld = (
         report.withheld if report else fair_play.withheld_plies(game, identity.players(), now())
     )
-    is_withheld = withheld.get(stepper.position.ply)
+    is_withheld = None if stepper.is_off_the_line else withheld.get(stepper.position.ply)
     losses = review.losses(game.position, verdicts or [])
-    view, ply = GameView.of(game, current_player(), now()), stepper.position.ply
+    view, ply = GameView.of(game, current_player(), now()), stepper.fork
     levels = reviews.levels_open_to(current_player())
     played = game.terms.level if isinstance(game.terms, WithBot) else None
     html = render_template(
@@ -45,6 +51,8 @@ def page(game_id: str) -> ResponseReturnValue:
         game=game,
         view=view,
         stepper=stepper,
+        appraisal=None if is_withheld else appraisal.for_page(stepper, bool(stepper.branch), game),
+        own_mistakes=_to_try_again(losses, game, view),
         verdicts=verdicts,
         exact_from=review.exact_from(verdicts or []),
         losses=losses,
@@ -55,6 +63,51 @@ def page(game_id: str) -> ResponseReturnValue:
         text=notation.write(game.position),
     )
     return html, 403 if is_withheld and not is_htmx() else 200  # a step must still get past it
+
+
+@blueprint.get("/duel/<game_id>/review/mistakes")
+def mistake(game_id: str) -> ResponseReturnValue:
+    """The asker's first costly position from `ply` on, as a puzzle. `move` answers it."""
+    game = _reviewable(game_id)
+    since = Stepper.asked_for("", game.position).position.ply
+    report = reviews.request(game, identity.players(), now())
+    view = GameView.of(game, current_player(), now())
+    all_losses = review.losses(game.position, report.verdicts if report else [])
+    mistakes = _to_try_again(all_losses, game, view)
+    if not (left := [loss for loss in mistakes if loss.ply > since]):
+        return go_to(url_for(".page", game_id=game.id))
+    loss, position = left[0], game.position.at(left[0].ply - 1)
+    appraisal.require_open(position, game)
+    tapped = position.play(forms.field("move")).moves[-1] if forms.field("move") else None
+    cost, is_exact = _cost_of(tapped, loss, game) if tapped else (0, loss.is_exact)
+    return render_template(
+        "review/mistake.html",
+        game=game,
+        view=view,
+        position=position,
+        loss=loss,
+        number=mistakes.index(loss) + 1,
+        count=len(mistakes),
+        following=left[1] if left[1:] else None,
+        tapped=tapped,
+        cost=cost,
+        is_exact=is_exact,
+    )
+
+
+def _to_try_again(losses: dict[int, review.Loss], game: Game, view: GameView) -> list[review.Loss]:
+    """A player's own, and both sides' for anyone else."""
+    own = [loss for loss in losses.values() if view.own_side in (None, loss.side)]
+    return [loss for loss in own if loss.ply > game.opening]
+
+
+def _cost_of(dot: str, loss: review.Loss, game: Game) -> tuple[int, bool]:
+    """Two estimates can differ, so the review's word stands on the moves that it named."""
+    named = {game.position.moves[loss.ply - 1]: loss.points, loss.better: 0}
+    if dot in named:
+        return named[dot], loss.is_exact
+    found = appraisal.evaluate(game.position.at(loss.ply - 1), game)
+    return found.costs[dot], found.is_exact
 
 
 @blueprint.post("/duel/<game_id>/play-on")
