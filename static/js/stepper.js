@@ -43,6 +43,8 @@ function follow() {
   if (shown) {
     history.replaceState(null, "", address);
     document.getElementById("stage").scrollIntoView({ block: "nearest" });
+    // The link that was pressed may have gone with its position.
+    if (document.activeElement === document.body) document.getElementById("step-forward").focus({ preventScroll: true });
   }
   shown = address;
   const current = document.querySelector(".moves [aria-current]");

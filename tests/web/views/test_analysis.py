@@ -1,5 +1,6 @@
 """The analysis board, trying dots in a review, and trying mistakes again."""
 
+import socket
 from dataclasses import replace
 from urllib.parse import urlencode
 
@@ -154,3 +155,21 @@ def test_one_player_is_slowed_and_the_next_at_that_address_is_not(make_app, sett
     assert refusal.status_code == 429
     assert "too many requests" in parse(refusal.text).text
     assert Visitor(app).get(path).status_code == 200
+
+
+def test_a_search_is_wanted_until_its_reader_hangs_up(app, monkeypatch):
+    ours, theirs = socket.socketpair()
+    wanted = []
+
+    def study(work, position, is_wanted):
+        wanted.append(is_wanted())
+        theirs.close()
+        wanted.append(is_wanted())
+        return work(position)
+
+    monkeypatch.setattr(app.extensions["jobs"].pool, "study", study)
+    with ours:
+        app.test_client().get(
+            address(GAME, "/analysis.json"), environ_base={"gunicorn.socket": ours}
+        )
+    assert wanted == [True, False]
