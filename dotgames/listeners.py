@@ -3,13 +3,14 @@
 from flask import Flask
 
 from dotgames.games import lifecycle, listings, ratings, under_way, unlocks
-from dotgames.study import daily
+from dotgames.study import daily, solvers
 from dotgames.tournaments import rounds
 
 WHEN_A_GAME_ENDS: tuple[lifecycle.Listener, ...] = (
     unlocks.record,
     ratings.record,
     daily.record_score,
+    solvers.record,
     listings.forget,
     rounds.record,
     under_way.announce,

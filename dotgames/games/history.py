@@ -9,7 +9,7 @@ from dotgames.clock import Moment
 from dotgames.db import tables
 from dotgames.db.transactions import Transaction, transactional
 from dotgames.games import actions, lifecycle, referee, store
-from dotgames.games.game import Game, Status
+from dotgames.games.game import Game, Mode, Status
 
 PAGE = 20
 
@@ -51,10 +51,10 @@ def _urgency(game: Game, player: str) -> tuple[float, ...]:
 
 @transactional
 def past(tx: Transaction, player: str, before_ms: int | None) -> Past:
-    """A page runs over rather than part games that began in the same millisecond."""
+    """Without endless puzzles. A page never parts games that began in the same millisecond."""
     # One range of an index for each seat and status, so that a long history is never sorted.
     ranges = [
-        (seat == player) & (_game.c.status == status)
+        (seat == player) & (_game.c.status == status) & (_game.c.mode != Mode.PUZZLE)
         for seat in (_game.c.green_id, _game.c.cream_id)
         for status in (Status.FINISHED, Status.ABORTED)
     ]

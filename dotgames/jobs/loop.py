@@ -16,6 +16,7 @@ from dotgames.duel import puzzle_maker, search
 from dotgames.games import listings, timeouts
 from dotgames.jobs import analysis, relay
 from dotgames.jobs.bot_moves import BotPlayer
+from dotgames.jobs.drill_stock import Stocker
 from dotgames.jobs.search_pool import Pool
 from dotgames.jobs.tasks import Tasks, attempt
 from dotgames.matchmaking import challenges, open_games, queue, seeking
@@ -46,6 +47,7 @@ class Jobs:
         self._presence = presence.Recorder()
         self.pool = Pool(Path(app.instance_path, "cache"))
         self.bots = BotPlayer(app, self.pool, lambda: self._time.now())
+        self.drills = Stocker(self.pool)
         self.lookout = open_games.Lookout()
         self._jobs = [
             _Job(0, lambda: timeouts.settle_deadlines(self._time.now())),
@@ -89,6 +91,7 @@ class Jobs:
         if self._starting.acquire(blocking=False):
             self._chores.start("compile", lambda: self.pool.run(search.warm_up, chore=True))
             self._jobs.append(_Job(1, lambda: self._chores.start("puzzle", self.make_a_puzzle)))
+            self._jobs.append(_Job(1, lambda: self._chores.start("drills", self._stock_drills)))
             self._jobs.append(_Job(1, lambda: self._chores.start("listen", self._listen)))
             threading.Thread(target=self._heartbeat, name="heartbeat", daemon=True).start()
             threading.Thread(target=self._loop, name="jobs", daemon=True).start()
@@ -113,6 +116,10 @@ class Jobs:
         if (day := puzzle_store.next_missing(self._time.now())) is not None:
             secret = self._app.config["SETTINGS"].secret_key.encode()
             puzzle_store.add(self.pool.run(puzzle_maker.generate, day, secret, chore=True))
+
+    def _stock_drills(self) -> None:
+        while not self._stopping.is_set() and self.drills.take_a_turn():
+            pass
 
     def _listen(self) -> None:
         (self._poller.run if self._poller else relay.listen)(self._stopping)

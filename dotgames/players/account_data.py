@@ -8,10 +8,11 @@ from dotgames.clock import Moment
 from dotgames.db import tables
 from dotgames.db.transactions import Transaction, transactional
 from dotgames.games import actions, ratings, seats, unlocks
-from dotgames.games.game import Status
+from dotgames.games.game import Mode, Status
 from dotgames.players import friends, tournament_data
 from dotgames.players.accounts import Account
 from dotgames.realtime import notifications
+from dotgames.study import solvers
 
 _account, _victory, _game = tables.account, tables.victory, tables.game
 _friendship, _challenge = tables.friendship, tables.challenge
@@ -22,16 +23,19 @@ class GuestProgress(NamedTuple):
     open_games: int
     finished_games: int
     tournaments: int
+    puzzles: int
 
 
 @transactional
 def guest_progress(tx: Transaction, guest: str, now: Moment) -> GuestProgress:
     seats_taken = (_game.c.green_id == guest, _game.c.cream_id == guest)
     is_finished = sa.or_(*(seat & (_game.c.status == Status.FINISHED) for seat in seats_taken))
+    is_finished &= _game.c.mode != Mode.PUZZLE
     finished = tx.run(sa.select(sa.func.count()).where(is_finished)).scalar_one()
     open_games = len(actions.unfinished(guest, now))
     tournaments = tournament_data.count(tx, guest)
-    return GuestProgress(len(unlocks.beaten_by(guest)), open_games, finished, tournaments)
+    puzzles = solvers.standing(guest).tried
+    return GuestProgress(len(unlocks.beaten_by(guest)), open_games, finished, tournaments, puzzles)
 
 
 @transactional
@@ -40,6 +44,7 @@ def carry(tx: Transaction, guest: str, account: Account) -> None:
         tx.insert_new(_victory, player_id=account.id, **rung._asdict())
     tx.run(sa.delete(_victory).where(_victory.c.player_id == guest))
     tournament_data.hand_over(tx, guest, account.id)  # first, so that a game just begun comes too
+    solvers.hand_over(tx, guest, account.id)
     seats.hand_over(tx, guest, account.id, account.name)
 
 
@@ -49,6 +54,7 @@ def delete(tx: Transaction, me: str, now: Moment) -> None:
     notifications.announce(tx, *friends.acquaintances(tx, me))
     seats.vacate(tx, me, now)
     tournament_data.forget(tx, me)
+    solvers.forget(tx, me)
     tx.run(sa.delete(_victory).where(_victory.c.player_id == me))
     tx.run(sa.delete(tables.presence).filter_by(player_id=me))
     tx.run(sa.delete(_account).where(_account.c.id == me))  # the other tables follow by cascade

@@ -36,6 +36,9 @@ _ABOUT = {
     "your_phrases are the fixed phrases that you sent in it.",
     "rating_changes": "What each rated game added to your rating, and the rating afterwards.",
     "daily_attempts": "day counts days from 1970 UTC, and number is the attempt on that day.",
+    "puzzle_rating": "Your rating at endless puzzles, and how many you have tried and solved.",
+    "puzzles": "Each endless puzzle that you were given, and the game in which you played it. "
+    "is_solved is null if it has no result.",
     "ranked_play": "Your place in the ranked queue, or with game_id your running ranked game.",
     "listings": "Your games in the lobby. A live one stays there only while you do.",
     "challenges": "Those that you sent or received lately. They are deleted soon after until_ms.",
@@ -76,6 +79,7 @@ def export(tx: Transaction, me: str, now: Moment) -> dict[str, Any]:
     # Even the time of a report could say who sent it.
     done_to_me = (action.c.player_id == me) & (action.c.kind != "close_report")
     presence = tables.presence
+    solver, tries = tables.solver, tables.drill_try
     pending, asked = ~friendship.c.is_accepted, friendship.c.asked_by == me
     return {
         "about": _ABOUT,
@@ -87,6 +91,8 @@ def export(tx: Transaction, me: str, now: Moment) -> dict[str, Any]:
         "games": _games(tx, me, now),
         "rating_changes": own(tables.rating_change, "game_id number change rating"),
         "daily_attempts": own(tables.daily_attempt, "day number game_id score used_ms is_best"),
+        "puzzle_rating": _rows(tx, solver, "rating tried solved", solver.c.player_id == me),
+        "puzzles": _rows(tx, tries, "drill_id game_id is_solved", tries.c.player_id == me),
         "ranked_play": own(tables.engagement, "game_id control shape rating since_ms seen_ms"),
         "listings": _rows(tx, listing, "game_id is_live until_ms", listing.c.player_id == me),
         "challenges": _challenges(tx, me),

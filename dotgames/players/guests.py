@@ -7,6 +7,7 @@ from dotgames.db import tables
 from dotgames.db.transactions import Transaction, transactional
 from dotgames.games import seats
 from dotgames.players import tournament_data
+from dotgames.study import solvers
 
 KEPT_DAYS = 430  # a month longer than the cookie
 _BATCH = 50
@@ -27,5 +28,6 @@ def prune(tx: Transaction, now: Moment) -> None:
     for guest in tx.run(stale.limit(_BATCH)).scalars().all():
         seats.vacate(tx, guest, now)
         tournament_data.forget(tx, guest)  # running one again and again can keep a name this long
+        solvers.forget(tx, guest)
         tx.run(sa.delete(tables.victory).where(tables.victory.c.player_id == guest))
         tx.run(sa.delete(_guest).where(_guest.c.id == guest))

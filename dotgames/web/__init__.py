@@ -42,6 +42,7 @@ from dotgames.web.views import (
     passwords,
     preferences,
     profiles,
+    puzzles,
     ranked,
     reports,
     review,
@@ -57,6 +58,7 @@ _ROUTES = (
     *(signin, google, passwords, credentials, account),
     *(lobby, ranked, profiles, friends, challenges, news, reports, watch),
     *(players, following, in_games, hosts, results),
+    puzzles,
     admin,
 )
 

@@ -17,6 +17,7 @@ _FORMS_ARE_ON = {
     "daily": "daily.today",
     "friends": "friends.page",
     "lobby": "lobby.page",
+    "puzzles": "puzzles.page",
     "ranked": "ranked.page",
     "reports": "reports.form",
 }

@@ -21,6 +21,7 @@ GUEST_PAGES = (
     "/review",
     "/analysis?moves=h1+g1&values=on",
     "/chain",
+    "/puzzles",
     "/daily",
     "/daily/calendar",
     "/daily/leaderboard",

@@ -24,6 +24,8 @@ EXPORTED_AS = {
     "analysis": "games",
     "rating_change": "rating_changes",
     "daily_attempt": "daily_attempts",
+    "solver": "puzzle_rating",
+    "drill_try": "puzzles",
     "engagement": "ranked_play",
     "challenge": "challenges",
     "friendship": "friends",
@@ -36,7 +38,15 @@ EXPORTED_AS = {
     "entrant": "tournaments_joined",
     "tournament_game": "tournaments_joined",
 }
-ABOUT_NO_ACCOUNT = {"pulse", "rating_tally", "puzzle", "guest", "wrong_guess"}
+ABOUT_NO_ACCOUNT = {
+    "pulse",
+    "rating_tally",
+    "puzzle",
+    "guest",
+    "wrong_guess",
+    "drill",
+    "drill_demand",
+}
 
 
 def in_another_request(app, work):

@@ -19,7 +19,7 @@ from dotgames.web import signin_attempts
 from dotgames.web.views import ranked
 from dotgames.web.views.daily import iso_day
 from dotgames.web.views.duel import stream
-from tests.support import chain_games, faulty_provider, friends
+from tests.support import chain_games, drills, faulty_provider, friends
 from tests.support.daily import any_puzzle, attempt
 from tests.support.match import MOVES, Match
 from tests.support.visitor import PASSWORD, Visitor
@@ -61,6 +61,7 @@ FIELDS = {
     "POST /review": "moves=Triangle: h1 g1 a1",
     "GET /daily/calendar": "month=2027-01",
     "GET /daily/leaderboard": "day={yesterday}",
+    "POST /puzzles/next": "theme=claim",
     "POST /signin/local": "name=Newcomer",
     "POST /signin/name": "name=Newcomer",
     "POST /signup": f"name=Newcomer&password={PASSWORD}",
@@ -190,6 +191,10 @@ class Site:
         paths["listed"] = owner.start(mode="invite", clock="blitz", listed="yes")
         paths["slow"] = Match(owner, opponent, "3d", 2).path
         paths["slow_listed"] = owner.start(mode="invite", clock="1d", listed="yes")
+        drills.stock(self.app, drills.CLAIM, drills.LONG)
+        paths["missed"] = drills.start(owner, "claim")
+        drills.miss(owner, paths["missed"])
+        paths["drill"] = drills.start(owner)
         owner.play(paths["hotseat"], MOVES[:2])
         self.things |= {name: path.split("/")[2] for name, path in paths.items()}
         self.things["chain"] = chain_games.seal(self.app.config["SETTINGS"])

@@ -98,6 +98,12 @@ GET /analysis.json                      yes       yes      yes       yes
 GET /review                             yes       yes      yes       yes
 POST /review                            yes       yes      yes       yes
 
+GET /puzzles                            yes       yes      yes       yes
+GET /puzzles.json                       yes       yes      yes       yes
+POST /puzzles/next                      yes       yes      yes       yes
+GET /duel/{drill}                       yes       yes      yes       yes
+GET /duel/{missed}                      yes       yes      yes       yes
+POST /duel/{drill}/hint                 403       403      403       yes
 GET /daily                              yes       yes      yes       yes
 GET /daily/calendar                     yes       yes      yes       yes
 GET /daily/leaderboard                  yes       yes      yes       yes

@@ -11,7 +11,7 @@ from dotgames.clock import Moment
 from dotgames.duel.rules import SIDES, Move, Position, Side
 from dotgames.games import offers
 from dotgames.games.game import Game, Mode, Pair
-from dotgames.web.duel import words
+from dotgames.web.duel import debrief, words
 from dotgames.web.i18n import translate
 
 URGENT_S = 10
@@ -64,6 +64,13 @@ class GameView:
     @property
     def can_move(self) -> bool:
         return self.game.turn in self.seats
+
+    @property
+    def suggested(self) -> str | None:
+        """The dot to ring: a hint's, or the move that was missed in a puzzle."""
+        if self.seats and not self.game.is_solved and (told := debrief.of(self.game)):
+            return told.right[0]
+        return self.game.hint.dot if self.game.hint else None
 
     @property
     def is_ticking(self) -> bool:
@@ -170,7 +177,7 @@ def as_json(game: Game, player: str, now: Moment) -> dict[str, Any]:
         "scores": game.position.scores,
         "waiting": [[dot.name for dot in line.dots] for line in game.position.waiting],
         "clocks_ms": [game.time_left_ms(side, now) for side in SIDES] if is_timed else None,
-    }
+    } | ({"solved": game.is_solved} if game.mode is Mode.PUZZLE else {})
 
 
 def _colour(side: Side | None) -> str | None:

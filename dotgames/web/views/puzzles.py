@@ -1,0 +1,56 @@
+"""Endless puzzles. Each is played on a game's page."""
+
+import random
+
+from flask import Blueprint, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from dotgames.duel.drills import THEMES
+from dotgames.games.game import Game
+from dotgames.messages import message
+from dotgames.refusals import Unavailable
+from dotgames.study import solvers
+from dotgames.web import forms
+from dotgames.web.context import go_to, jobs, now
+from dotgames.web.duel import debrief
+from dotgames.web.identity import current_player
+from dotgames.web.learn import strategy
+from dotgames.web.rate_limits import limiter
+
+blueprint = Blueprint("puzzles", __name__)
+blueprint.add_app_template_global(debrief.of, "debrief_of")
+blueprint.add_app_template_global({it.slug: it for it in strategy.LESSONS}.get, "lesson_on")
+
+NONE_READY = message("The next puzzle is still being made. Please try again in a few seconds.")
+
+
+@blueprint.get("/puzzles")
+def page() -> str:
+    return render_template(
+        "puzzles/page.html",
+        standing=solvers.standing(current_player()),
+        under_way=solvers.under_way(current_player(), now()),
+        lessons=strategy.LESSONS,
+    )
+
+
+@blueprint.get("/puzzles.json")
+def summary() -> dict[str, int]:
+    return solvers.standing(current_player())._asdict()
+
+
+@blueprint.post("/puzzles/next")
+@limiter.limit("3000/minute")
+@limiter.limit("120/minute", key_func=current_player)
+def next_one() -> ResponseReturnValue:
+    theme = forms.choice("theme", THEMES) if forms.field("theme") else None
+    game = _start(theme)
+    if game is None and jobs().drills.make_now(theme):
+        game = _start(theme)
+    if game is None:
+        raise Unavailable(NONE_READY)
+    return go_to(url_for("play.page", game_id=game.id))
+
+
+def _start(theme: str | None) -> Game | None:
+    return solvers.start(current_player(), theme, now(), random.Random())
