@@ -94,9 +94,9 @@ def undo(game_id: str) -> ResponseReturnValue:
 def hint(game_id: str) -> ResponseReturnValue:
     game, player = _look_at(game_id), current_player()
     referee.allow_hint(game, referee.seat(game, player), _expected_board())
-    fair_play.require_analysable(game.position, identity.players(), now())
-    advice = game.hint or game.terms.ready_hint(game.position)
-    advice = advice or jobs().pool.run(hints.advise, game.position)
+    ready = game.terms.ready_hint(game.position)  # a puzzle's own, which is paid for with a miss
+    fair_play.require_analysable(game.position, () if ready else identity.players(), now())
+    advice = game.hint or ready or jobs().pool.run(hints.advise, game.position)
     searched = ExpectedBoard(game.position.ply, game.fingerprint)
     return _show(actions.show_hint(game_id, player, searched, advice, now()), focus=advice.dot)
 
