@@ -1,6 +1,7 @@
 """Endless puzzles, as players meet them."""
 
 import random
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
@@ -80,9 +81,10 @@ def test_a_miss_shows_its_cost_the_refutation_and_the_answer(app, player, visito
     told = " ".join(page.one(id="debrief").text.split())
     assert f"{wrong} costs you {costs[wrong]} points" in told
     assert answers.reply_to(CLAIM.answers, CLAIM.position, wrong) in told.split("The reply is")[1]
-    assert f"The right move was {right}." in told
+    assert f". The right move was {right}. " in told
     assert page.one(name="theme")["value"] == "claim"
-    assert player.get(page.one(id="analyse")["href"], buffered=True).status_code != 404
+    board = urlsplit(page.one(id="analyse")["href"])
+    assert (board.path, parse_qs(board.query)["moves"]) == ("/analysis", [CLAIM.position.record])
     assert standing(player) == MISSED_ONE
     assert "right move" not in visitor().get(path).text
 
