@@ -1,10 +1,12 @@
-"""What follows from the end of a game. To add something, add its function to the list."""
+"""What follows from the end of a game or a tournament. To add something, list its function."""
 
 from flask import Flask
 
+from dotgames.achievements import store as achievements
 from dotgames.games import lifecycle, listings, ratings, under_way, unlocks
 from dotgames.study import daily, solvers
-from dotgames.tournaments import rounds
+from dotgames.tournaments import placings, rounds
+from dotgames.tournaments import store as tournaments
 
 WHEN_A_GAME_ENDS: tuple[lifecycle.Listener, ...] = (
     unlocks.record,
@@ -13,11 +15,14 @@ WHEN_A_GAME_ENDS: tuple[lifecycle.Listener, ...] = (
     solvers.record,
     listings.forget,
     rounds.record,
+    achievements.record,  # after the ratings, which it reads
     under_way.announce,
 )
+WHEN_A_TOURNAMENT_ENDS: tuple[tournaments.Listener, ...] = (placings.record,)
 
 
 def install(app: Flask) -> None:
     """In an app without this no game can end, so a result is never stored without its effects."""
     for listener in WHEN_A_GAME_ENDS:
         lifecycle.listen(app, listener)
+    tournaments.listen(app, *WHEN_A_TOURNAMENT_ENDS)

@@ -77,6 +77,8 @@ game = Table(
     # While it runs, if it mustn't be analysed: a bit for each empty dot, and how many they are.
     Column("guarded_empty", BigInteger),
     Column("guarded_count", Integer),
+    Column("green_earned", JsonText),  # the keys of the achievements that it earned
+    Column("cream_earned", JsonText),
     Column("created_ms", BigInteger, nullable=False),
     Column("updated_ms", BigInteger, nullable=False),
     Index(None, "green_id", "status", "created_ms"),
@@ -121,6 +123,16 @@ victory = Table(
     Column("player_id", Id, primary_key=True),
     Column("shape", Word, primary_key=True),
     Column("level", Word, primary_key=True),
+)
+
+# How far a guest or an account has come with the achievements: see achievements/store.py.
+progress = Table(
+    "progress",
+    db.metadata,
+    Column("player_id", Id, primary_key=True),
+    Column("counts", JsonText, nullable=False),  # {measure: value}
+    Column("earned", JsonText, nullable=False),  # {achievement: when}
+    Column("judged_to", JsonText),  # [when it ended, game]; null once no stored game is unjudged
 )
 
 

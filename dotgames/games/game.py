@@ -63,6 +63,7 @@ class Game:
     is_assisted: bool = False  # by a hint or an undo, so a win unlocks nothing
     hint: Hint | None = None
     opened: tuple[Rung, ...] = ()  # what winning it unlocked
+    earned: Pair[tuple[str, ...]] = ((), ())  # the keys of achievements
     rating_changes: Pair[int] | None = None
     rematch_id: str | None = None
     is_public: bool = False  # from the queue or the lobby, and so shown to all

@@ -81,8 +81,8 @@ def vacate(tx: Transaction, player: str, now: Moment) -> None:
     for (seat, _), (other, _) in (_SEATS, _SEATS[::-1]):
         nobody_left = other.is_(None) | (other == GONE)
         store.delete(tx, seat == player, nobody_left)
-    for seat, _ in _SEATS:
-        tx.run(sa.update(_game).where(seat == player).values(phrases=None))
+    for (seat, _), earned in zip(_SEATS, ("green_earned", "cream_earned"), strict=True):
+        tx.run(sa.update(_game).where(seat == player).values({"phrases": None, earned: None}))
     relabel(tx, player, GONE_NAME, GONE)
 
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from dotgames.achievements import store as achievements
 from dotgames.clock import Moment
 from dotgames.db import tables
 from dotgames.db.transactions import Transaction, transactional
@@ -45,6 +46,7 @@ def carry(tx: Transaction, guest: str, account: Account) -> None:
     tx.run(sa.delete(_victory).where(_victory.c.player_id == guest))
     tournament_data.hand_over(tx, guest, account.id)  # first, so that a game just begun comes too
     solvers.hand_over(tx, guest, account.id)
+    achievements.hand_over(tx, guest, account.id)
     seats.hand_over(tx, guest, account.id, account.name)
 
 
@@ -55,6 +57,7 @@ def delete(tx: Transaction, me: str, now: Moment) -> None:
     seats.vacate(tx, me, now)
     tournament_data.forget(tx, me)
     solvers.forget(tx, me)
+    achievements.forget(tx, me)
     tx.run(sa.delete(_victory).where(_victory.c.player_id == me))
     tx.run(sa.delete(tables.presence).filter_by(player_id=me))
     tx.run(sa.delete(_account).where(_account.c.id == me))  # the other tables follow by cascade

@@ -4,6 +4,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from dotgames.achievements import store as achievements
+from dotgames.achievements.catalogue import ACHIEVEMENTS
 from dotgames.clock import Moment
 from dotgames.db import tables
 from dotgames.db.enums import Status
@@ -27,6 +29,9 @@ _ABOUT = {
     "sign_ins": "Each browser that is signed in, and since when.",
     "open_pages": "The pages that you have open now: a game's, or any other if game_id is empty.",
     "bots_beaten": "Your wins that opened further bots.",
+    "achievements": "Those that you have earned or begun. earned_ms is the date, if it is known. "
+    "achievement_counts are what they are judged by; bots_beaten and boards_mastered there have a "
+    "bit for each. Dot Chain's stay in your browser.",
     "games": "winner is 0 for green and 1 for cream, and pairs list green first. control is the "
     "clock, and level the bot. moves names the dots in order, of which the first given_moves were "
     "on the board at the start. review is the computer's verdict on each position, if asked for; "
@@ -88,6 +93,7 @@ def export(tx: Transaction, me: str, now: Moment) -> dict[str, Any]:
         "sign_ins": own(tables.login, "created_ms"),
         "open_pages": _rows(tx, presence, "game_id until_ms", presence.c.player_id == me),
         "bots_beaten": _rows(tx, victory, "shape level", victory.c.player_id == me),
+        **_achievements(me),
         "games": _games(tx, me, now),
         "rating_changes": own(tables.rating_change, "game_id number change rating"),
         "daily_attempts": own(tables.daily_attempt, "day number game_id score used_ms is_best"),
@@ -114,6 +120,23 @@ def _rows(
 ) -> list[dict[str, Any]]:
     query = sa.select(*(table.c[name] for name in columns.split())).where(condition)
     return [dict(row) for row in tx.run(query).mappings()]
+
+
+def _achievements(me: str) -> dict[str, Any]:
+    progress = achievements.progress_of(me)
+    begun = [
+        {
+            "key": it.key,
+            "title": str(it.title),
+            "task": str(it.sentence),
+            "progress": progress.towards(it),
+            "goal": it.goal,
+            "earned_ms": progress.earned.get(it.key),
+        }
+        for it in ACHIEVEMENTS
+        if progress.towards(it)
+    ]
+    return {"achievements": begun, "achievement_counts": progress.counts}
 
 
 def _games(tx: Transaction, me: str, now: Moment) -> list[dict[str, Any]]:
@@ -143,6 +166,7 @@ def _own_part(row: sa.RowMapping, me: str) -> dict[str, Any]:
     return {
         "your_side": sides[0].colour if len(sides) == 1 else "both",
         "your_result": result,
+        "your_achievements": row[f"{sides[0].colour}_earned"] or [],
         "your_phrases": [
             {"phrase": key, "said_ms": said_ms}
             for side, key, said_ms, *_ in row["phrases"] or ()

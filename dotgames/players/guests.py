@@ -2,6 +2,7 @@
 
 import sqlalchemy as sa
 
+from dotgames.achievements import store as achievements
 from dotgames.clock import DAY_MS, Moment
 from dotgames.db import tables
 from dotgames.db.transactions import Transaction, transactional
@@ -29,5 +30,6 @@ def prune(tx: Transaction, now: Moment) -> None:
         seats.vacate(tx, guest, now)
         tournament_data.forget(tx, guest)  # running one again and again can keep a name this long
         solvers.forget(tx, guest)
+        achievements.forget(tx, guest)
         tx.run(sa.delete(tables.victory).where(tables.victory.c.player_id == guest))
         tx.run(sa.delete(_guest).where(_guest.c.id == guest))

@@ -1,9 +1,10 @@
 """A tournament, its entrants and its games, as they are stored."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
+from flask import Flask, current_app
 
 from dotgames.clock import DAY_MS, Moment
 from dotgames.db import tables
@@ -59,6 +60,14 @@ class Pairing(NamedTuple):
     moves: int | None  # None while the game is on
 
 
+# Hears once of a tournament that was played to its finish, in the transaction that finishes it.
+Listener = Callable[[Transaction, Tournament, Moment], None]
+
+
+def listen(app: Flask, *listeners: Listener) -> None:
+    app.extensions.setdefault("tournament_listeners", []).extend(listeners)
+
+
 @transactional
 def by_code(tx: Transaction, typed: str, now: Moment) -> Tournament:
     """With its end applied, if that has come."""
@@ -96,9 +105,12 @@ def settle(tx: Transaction, tournament: Tournament, now: Moment) -> Tournament:
     if tx.run(sa.select(is_on)).scalar():
         return tournament
     tournament = change(tx, tournament.id)  # and ask again, as a game may have been starting
-    if tx.run(sa.select(is_on)).scalar():
+    if tournament.status is Status.FINISHED or tx.run(sa.select(is_on)).scalar():
         return tournament
-    return change(tx, tournament.id, status=Status.FINISHED)
+    tournament = change(tx, tournament.id, status=Status.FINISHED)
+    for listener in current_app.extensions["tournament_listeners"]:
+        listener(tx, tournament, now)
+    return tournament
 
 
 def entrants(

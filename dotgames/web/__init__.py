@@ -24,6 +24,7 @@ from dotgames.web import (
 from dotgames.web.connection_limits import ConnectionLimits
 from dotgames.web.views import (
     account,
+    achievements,
     admin,
     analysis,
     chain,
@@ -53,8 +54,8 @@ from dotgames.web.views.duel import picture, play, say, setup, stream
 from dotgames.web.views.tournaments import following, hosts, in_games, players, results
 
 _ROUTES = (
-    *(home, games, learn, preferences, chain, metrics),
     *(setup, ladder, play, say, stream, picture, review, analysis, daily),
+    *(home, games, achievements, learn, preferences, chain, metrics),
     *(signin, google, passwords, credentials, account),
     *(lobby, ranked, profiles, friends, challenges, news, reports, watch),
     *(players, following, in_games, hosts, results),

@@ -37,7 +37,7 @@ class State:
     @classmethod
     def opened(cls, text: str) -> "State":
         try:
-            (mode, board, *rest), nonce, *extras = _signer("state").loads(text)
+            (mode, board, *rest), nonce, *extras = signer("state").loads(text)
             state = cls(chain.Game(mode, tuple(board), *rest), nonce, *extras)
         except (BadData, UnicodeError):
             state = None
@@ -51,7 +51,7 @@ class State:
     @property
     def sealed(self) -> str:
         # A game on its own board has only the first three fields, as in the first release.
-        return _signer("state").dumps(astuple(self)[: None if self.is_shared else 3])
+        return signer("state").dumps(astuple(self)[: None if self.is_shared else 3])
 
     @property
     def word(self) -> str | None:
@@ -103,7 +103,7 @@ def _tidy(text: str) -> str:
 
 def saved_best(mode: str) -> int:
     try:
-        return int(_signer(f"best-{mode}").loads(request.cookies.get(f"chain_best_{mode}", "")))
+        return int(signer(f"best-{mode}").loads(request.cookies.get(f"chain_best_{mode}", "")))
     except (BadData, UnicodeError):
         return 0
 
@@ -112,10 +112,10 @@ def save_best(response: Response, state: State) -> None:
     """Sent each time, so that the cookie's life starts again too."""
     if best := state.best:
         mode = state.game.mode
-        set_lasting_cookie(response, f"chain_best_{mode}", _signer(f"best-{mode}").dumps(best))
+        set_lasting_cookie(response, f"chain_best_{mode}", signer(f"best-{mode}").dumps(best))
 
 
-def _signer(purpose: str) -> URLSafeSerializer:
+def signer(purpose: str) -> URLSafeSerializer:
     return URLSafeSerializer(settings().secret_key, salt=f"chain-{purpose}")
 
 

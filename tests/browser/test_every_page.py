@@ -18,6 +18,7 @@ GUEST_PAGES = (
     "/lobby",
     "/t",
     "/games",
+    "/achievements",
     "/review",
     "/analysis?moves=h1+g1&values=on",
     "/chain",

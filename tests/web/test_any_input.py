@@ -32,7 +32,14 @@ VALUES = [
     ),
     *(text.encode() for text in ("²", "٣", "a²", "İ", "ß" * 20, "ﷺ" * 20, "\u202e", "\U0010ffff")),
 ]
-COOKIES = ["dotgames", "dotgames_look", "dotgames_signin", "chain_best_timed", "chain_best_moves"]
+COOKIES = [
+    "dotgames",
+    "dotgames_look",
+    "dotgames_signin",
+    "chain_best_timed",
+    "chain_best_moves",
+    "chain_achievements",
+]
 COOKIES += ["dotgames_known"]
 HEADERS = ["CONTENT_TYPE", "CONTENT_LENGTH", "HTTP_HOST", "HTTP_REFERER", "HTTP_ACCEPT_ENCODING"]
 HEADERS += ["HTTP_IF_NONE_MATCH", "HTTP_IF_MODIFIED_SINCE", "HTTP_RANGE", "HTTP_X_FORWARDED_FOR"]
@@ -121,7 +128,7 @@ def test_no_header_or_cookie_is_a_server_error(make_site):
     readers = {
         "GET /signin/local": ["HTTP_HOST", "dotgames", "dotgames_look"],
         "GET /static/icon.svg": ["HTTP_ACCEPT_ENCODING", "HTTP_IF_NONE_MATCH", "HTTP_RANGE"],
-        "GET /chain": ["chain_best_timed"],
+        "GET /chain": ["chain_best_timed", "chain_achievements"],
         "GET /signin/google/callback": ["dotgames_signin"],
         "GET /signin/google": ["HTTP_HOST"],
         "POST /settings": ["CONTENT_TYPE", "CONTENT_LENGTH", "dotgames"],

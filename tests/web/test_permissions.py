@@ -43,6 +43,7 @@ POST /chain/move #resize                yes       yes      yes       yes
 GET /duel                               yes       yes      yes       yes
 GET /games                              yes       yes      yes       yes
 GET /games/next                         yes       yes      yes       yes
+GET /achievements                       yes       yes      yes       yes
 GET /ladder                             yes       yes      yes       yes
 POST /duel #hotseat                     yes       yes      yes       yes
 POST /duel #invite                      yes       yes      yes       yes

@@ -44,5 +44,5 @@ def test_an_https_address_alone_brings_hsts_and_secure_cookies(make_app, setting
     assert {"Strict-Transport-Security" in reply.headers for reply in replies} == {is_https}
     cookies = [cookie for reply in replies for cookie in reply.headers.getlist("Set-Cookie")]
     names = {cookie.partition("=")[0] for cookie in cookies}
-    assert names == {"dotgames", "dotgames_look", "chain_best_moves"}
+    assert names == {"dotgames", "dotgames_look", "chain_best_moves", "chain_achievements"}
     assert {"; Secure" in cookie for cookie in cookies} == {is_https}

@@ -62,6 +62,11 @@ class GameView:
         return self.seats[0] if len(self.seats) == 1 else None
 
     @property
+    def earned(self) -> tuple[str, ...]:
+        """The keys of the achievements that this game earned the viewer."""
+        return () if self.own_side is None else self.game.earned[self.own_side]
+
+    @property
     def can_move(self) -> bool:
         return self.game.turn in self.seats
 

@@ -8,9 +8,10 @@ from flask import Blueprint, Response, make_response, redirect, render_template,
 from flask.typing import ResponseReturnValue
 
 from dotgames import chain
+from dotgames.achievements.progress import Progress
 from dotgames.messages import message
 from dotgames.refusals import Malformed, Refusal, quoted
-from dotgames.web import errors, forms
+from dotgames.web import chain_achievements, errors, forms
 from dotgames.web.chain_state import State, board_word, save_best
 from dotgames.web.context import is_htmx, timekeeper
 from dotgames.web.i18n import translate
@@ -45,7 +46,9 @@ def move() -> Response:
         return _show(
             state, errors.status_of(refusal), notice=translate(refusal.message), typed=typed
         )
-    return _show(state.with_game(outcome.game), outcome=outcome, focus=picked[-1])
+    progress = chain_achievements.after_move(picked, outcome, now_ms)
+    state = state.with_game(outcome.game)
+    return _show(state, progress=progress, outcome=outcome, focus=picked[-1])
 
 
 @blueprint.get("/move")
@@ -70,7 +73,14 @@ def _tap(state: State, picked: chain.Chain) -> Response:
     return _show(state, picked=chain.tap(state.game.board, picked, dots[0]), focus=dots[0])
 
 
-def _show(state: State, status: int = 200, picked: chain.Chain = (), **details: Any) -> Response:
+def _show(
+    state: State,
+    status: int = 200,
+    picked: chain.Chain = (),
+    progress: Progress | None = None,
+    **details: Any,
+) -> Response:
+    progress = progress or chain_achievements.saved()
     game, now_ms = state.game, timekeeper().wall_ms()
     left_ms = game.left_ms(now_ms)
     is_fullscreen = (forms.field("resize") or forms.field("fullscreen")) == "on"
@@ -84,10 +94,12 @@ def _show(state: State, status: int = 200, picked: chain.Chain = (), **details: 
         picked=picked,
         taken=chain.takes(game.board, picked),
         is_fullscreen=is_fullscreen,
+        achieved=chain_achievements.earned_in(state, progress),
         **details,
     )
     response = make_response(page, status)
     save_best(response, state)
+    chain_achievements.save(response, progress)
     if left_ms is not None and game.status == "playing" and not is_htmx():
         # With no script to do it, the browser itself fetches the result when time is up.
         address = url_for(

@@ -1,0 +1,57 @@
+"""What a place on a tournament's podium counts for."""
+
+import sqlalchemy as sa
+
+from dotgames import arena
+from dotgames.achievements import store as achievements
+from dotgames.achievements.measures import Deeds, Measure
+from dotgames.achievements.progress import Progress
+from dotgames.clock import Moment
+from dotgames.db import tables
+from dotgames.db.enums import Status
+from dotgames.db.transactions import Transaction, transactional
+from dotgames.tournaments import standings, store
+from dotgames.tournaments.store import Tournament
+
+SMALLEST_FIELD = 4
+
+_tournament = tables.tournament
+
+
+def record(tx: Transaction, tournament: Tournament, now: Moment) -> None:
+    for player, done in sorted(_on_the_podium(tournament).items()):
+        achievements.credit(tx, player, done, now.wall_ms)
+
+
+@transactional
+def with_stored(tx: Transaction, player: str, progress: Progress) -> Progress:
+    """Adds places in tournaments that finished before there were achievements."""
+    if progress.count(Measure.TITLE) or not progress.count(Measure.GAMES_WITH_PEOPLE):
+        return progress
+    entered = sa.select(tables.entrant.c.tournament_id).filter_by(player_id=player)
+    is_finished = _tournament.c.status == Status.FINISHED
+    for tournament in store.tournaments(tx, _tournament.c.id.in_(entered), is_finished):
+        done = _on_the_podium(tournament).get(player, {})
+        if (after := progress.after(done, None)) != progress:
+            achievements.credit(tx, player, done, None)
+            progress = after
+    return progress
+
+
+def _on_the_podium(tournament: Tournament) -> dict[str, Deeds]:
+    """By player. A place that was won by walkovers alone doesn't count."""
+    table = standings.of(tournament)
+    if sum(row.games > 0 for row in table.rows) < SMALLEST_FIELD:
+        return {}
+    won_a_full_game = {
+        (game.green_id, game.cream_id)[game.winner]
+        for game in table.pairings
+        if game.winner is not None and (game.moves or 0) >= arena.FULL_GAME_MOVES
+    }
+    return {
+        player: {Measure.PODIUM: 1, Measure.TITLE: int(row.rank == 1)}
+        for row in table.rows
+        if row.rank <= 3 and row.player in won_a_full_game
+        # An entrant who has left the site is their own player.
+        if (player := table.entrants[row.player].player_id) != row.player
+    }

@@ -1,0 +1,136 @@
+"""Achievements as players meet them."""
+
+import pytest
+
+from dotgames.achievements import store
+from dotgames.achievements.catalogue import ACHIEVEMENTS
+from dotgames.clock import DAY_MS
+from dotgames.players import account_data, accounts, guests
+from tests.hosting.stored_site import StoredSite
+from tests.support.bot_games import skip_to_the_end
+from tests.support.chain_games import seal
+from tests.support.databases import sql
+from tests.support.markup import parse
+from tests.support.match import Match
+from tests.support.tournament import Event
+
+
+def earned(player):
+    page = player.page("/achievements")
+    return {it.key for it in ACHIEVEMENTS if "Earned" in page.one(id=it.key).text}
+
+
+def games_counted(player):
+    return player.page("/achievements").one(id="fifty_games").text.split("people.")[1].strip()
+
+
+def win(winner, loser, plies=18):
+    game = Match(winner, loser, plies=plies)
+    assert game.post(loser, "resign").status_code == 303
+    return game.path
+
+
+def test_looking_writes_nothing(player, instance):
+    assert earned(player) == set()
+    assert sql(instance, "SELECT * FROM progress") == []
+
+
+def test_each_has_its_own_key_and_badge():
+    assert len({it.key for it in ACHIEVEMENTS}) == len(ACHIEVEMENTS)
+    assert len({it.badge for it in ACHIEVEMENTS}) == len(ACHIEVEMENTS)
+
+
+def test_only_the_earner_is_told_and_only_by_the_game_that_earned_it(visitor):
+    ann, bob = visitor(), visitor()
+    too_quick, first, second = win(ann, bob, 2), win(ann, bob), win(ann, bob)
+    assert "“Worthy rival”" in ann.page(first).one(id="achieved").text
+    for viewer, path in ((ann, too_quick), (ann, second), (bob, first), (visitor(), first)):
+        page = viewer.get(path).text
+        assert "Worthy rival" not in page
+        assert "achievements.css" not in page
+    assert (earned(ann), earned(bob), games_counted(bob)) == ({"first_person"}, set(), "2 of 50")
+
+
+def test_the_last_move_announces_it(player, instance):
+    path = player.start(mode="bot", level="beginner", first="me")
+    reply = player.move(path, skip_to_the_end(instance, path), htmx=True).text
+    assert "You earned" in reply.split('hx-target="#announcer"')[1].split("</hx-partial>")[0]
+    assert "first_bot" in earned(player)
+
+
+@pytest.mark.both_databases
+def test_a_long_history_is_judged_in_batches_and_each_game_once(visitor, instance, monkeypatch):
+    ann, bob = visitor(), visitor()
+    for _ in range(3):
+        win(ann, bob)
+    sql(instance, "DELETE FROM progress")
+    monkeypatch.setattr(store, "BATCH", 2)
+    assert not ann.page(win(ann, bob)).all(id="achieved")
+    assert all('"games_with_people": 2' in it for (it,) in sql(instance, "SELECT counts FROM progress"))
+    assert games_counted(ann) == "4 of 50"
+    win(ann, bob)
+    assert games_counted(ann) == games_counted(bob) == "5 of 50"
+
+
+def test_the_first_releases_history_counts(tmp_path, make_app):
+    people = StoredSite(tmp_path, "0001").open(make_app).people
+    # Their wins over people took two moves each.
+    assert earned(people["guest"]) == {"first_bot"}
+    assert earned(people["account"]) == {"perfect_daily"}
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize("is_judged", [True, False])
+def test_a_guests_are_merged_exported_and_deleted(app, visitor, instance, is_judged):
+    rival, guest = visitor(), visitor()
+    win(rival, visitor().sign_in("Ann"))
+    win(guest, rival)
+    if not is_judged:
+        sql(instance, "DELETE FROM progress")
+    assert guest.sign_in("Ann").post("/signin/carry", carry="yes").status_code == 303
+    assert (earned(guest), games_counted(guest)) == ({"first_person"}, "2 of 50")
+    export = guest.get("/account.json").json
+    progress = {it["key"]: it["progress"] for it in export["achievements"]}
+    assert progress == {"first_person": 1, "fifty_games": 2}
+    assert [game["your_achievements"] for game in export["games"]] == [[], ["first_person"]]
+    with app.app_context():
+        account_data.delete(accounts.by_name("Ann").id, app.extensions["timekeeper"].now())
+    assert games_counted(rival) == "2 of 50"
+    assert len(sql(instance, "SELECT * FROM progress")) == 1
+    assert len(sql(instance, "SELECT id FROM game WHERE green_earned IS NOT NULL")) == 1
+
+
+def test_a_pruned_guests_are_forgotten(fake_time, app, visitor, instance):
+    win(visitor(), visitor())
+    assert len(sql(instance, "SELECT * FROM progress")) == 2
+    fake_time.step_wall((guests.KEPT_DAYS + 1) * DAY_MS)
+    with app.app_context():
+        guests.prune(app.extensions["timekeeper"].now())
+    assert sql(instance, "SELECT * FROM progress") == []
+
+
+@pytest.mark.parametrize(("names", "counts"), [("Ann Bob Cat Dan", True), ("Ann Bob", False)])
+def test_a_tournaments_podium(fake_time, visitor, run_jobs, instance, names, counts):
+    event = Event(visitor, run_jobs, names.split())
+    real, *walkovers = event.pair()
+    event.win_for_green(real, 18)
+    for game in walkovers:
+        event.win_for_green(game, 2)
+    event.order("end")
+    assert event.summary["status"] == "finished"
+    heard = [it for (it,) in sql(instance, "SELECT earned FROM progress") if "champion" in it]
+    assert len(heard) == counts
+    for _ in ("as it was heard", "from history"):
+        assert earned(real[1]) == {"first_person", *(("podium", "champion") if counts else ())}
+        assert not any(earned(game[1]) for game in walkovers)
+        sql(instance, "DELETE FROM progress")
+
+
+def test_dot_chains_stay_in_the_browser(player, visitor, settings, instance):
+    state = seal(settings, score=196, moves_made=29, started_ms=1)
+    reply = player.post("/chain/move", state=state, chain="a1 a2 b2 b1 a1")
+    assert "You earned 2 achievements." in parse(reply.text).one(id="achieved").text
+    assert (earned(player), earned(visitor())) == ({"loop", "chain_moves"}, set())
+    assert sql(instance, "SELECT * FROM progress") == []
+    player.client.set_cookie("chain_achievements", "forged")
+    assert earned(player) == {"chain_moves"}  # which the best score vouches for
