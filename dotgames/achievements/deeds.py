@@ -29,11 +29,9 @@ def of_game(game: Game, side: Side, so_far: Progress) -> Deeds:
 
 
 def may_count(game: Game) -> bool:
-    if game.status is not Status.FINISHED:
-        return False
-    if game.mode is Mode.PUZZLE:  # even a miss, which ends a run
-        return True
-    if game.is_assisted:
+    if game.mode is Mode.PUZZLE:
+        return game.is_solved is not None  # even a miss, which ends a run
+    if game.status is not Status.FINISHED or game.is_assisted:
         return False
     if isinstance(game.terms, DailyAttempt):
         return game.reason is Reason.POINTS

@@ -66,7 +66,9 @@ def test_a_long_history_is_judged_in_batches_and_each_game_once(visitor, instanc
     sql(instance, "DELETE FROM progress")
     monkeypatch.setattr(store, "BATCH", 2)
     assert not ann.page(win(ann, bob)).all(id="achieved")
-    assert all('"games_with_people": 2' in it for (it,) in sql(instance, "SELECT counts FROM progress"))
+    assert all(
+        '"games_with_people": 2' in it for (it,) in sql(instance, "SELECT counts FROM progress")
+    )
     assert games_counted(ann) == "4 of 50"
     win(ann, bob)
     assert games_counted(ann) == games_counted(bob) == "5 of 50"
