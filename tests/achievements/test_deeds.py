@@ -1,7 +1,5 @@
 """What each kind of game counts for."""
 
-from dataclasses import replace
-
 import pytest
 
 from dotgames.achievements import deeds
