@@ -35,7 +35,26 @@ async def _measure(site: Site) -> bool:
         judge(f"values with {EXACT_UP_TO} empty dots, slowest", max(exact), 1, "s"),
         judge("values anywhere, slowest", max(anywhere), 2, "s"),
     ]
+    verdicts.append(judge("the next puzzle, slowest", max(await _puzzle_waits(reader)), 100, "ms"))
     return all([*verdicts, *await _under_load(site, endgames[::2] + earlier)])
+
+
+async def _puzzle_waits(solver: Client) -> list[float]:
+    """One puzzle a second, each given up at once. The first waits for a new site's stock."""
+    for _ in range(30):
+        if (reply := await solver.post("/puzzles/next")).status != 503:
+            break
+        await asyncio.sleep(1)
+    waits = []
+    for _ in range(8):
+        assert reply.status == 303, reply
+        await solver.post(f"{reply.location}/resign")
+        await asyncio.sleep(1)
+        began, last = time.perf_counter(), reply.location
+        reply = await solver.post("/puzzles/next")
+        waits.append((time.perf_counter() - began) * 1000)
+        assert reply.location not in ("", last), reply
+    return waits
 
 
 async def _under_load(site: Site, positions: list[Position]) -> list[bool]:

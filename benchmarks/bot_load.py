@@ -47,7 +47,7 @@ async def unlocked_player(site: Site) -> Client:
     with closing(sqlite3.connect(site.instance / DATABASE_FILE)) as database, database:
         database.execute(
             "INSERT INTO victory (player_id, shape, level)"
-            " SELECT green_id, 'rectangle', 'hard' FROM game"
+            " SELECT green_id, 'rectangle', 'hard' FROM game WHERE mode = 'hotseat'"
         )
     return player
 
