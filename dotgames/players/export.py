@@ -30,8 +30,9 @@ _ABOUT = {
     "open_pages": "The pages that you have open now: a game's, or any other if game_id is empty.",
     "bots_beaten": "Your wins that opened further bots.",
     "achievements": "Those that you have earned or begun. earned_ms is the date, if it is known. "
-    "achievement_counts are what they are judged by; bots_beaten and boards_mastered there have a "
-    "bit for each. Dot Chain's stay in your browser.",
+    "Dot Chain's stay in your browser.",
+    "achievement_counts": "What achievements are judged by. bots_beaten and boards_mastered have a "
+    "bit for each bot or board, and those that begin with last_ count days from 1970 UTC.",
     "games": "winner is 0 for green and 1 for cream, and pairs list green first. control is the "
     "clock, and level the bot. moves names the dots in order, of which the first given_moves were "
     "on the board at the start. review is the computer's verdict on each position, if asked for; "

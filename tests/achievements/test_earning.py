@@ -7,6 +7,7 @@ from dotgames.achievements.catalogue import ACHIEVEMENTS
 from dotgames.clock import DAY_MS
 from dotgames.players import account_data, accounts, guests
 from tests.hosting.stored_site import StoredSite
+from tests.support import drills
 from tests.support.bot_games import skip_to_the_end
 from tests.support.chain_games import seal
 from tests.support.databases import sql
@@ -72,6 +73,16 @@ def test_a_long_history_is_judged_in_batches_and_each_game_once(visitor, instanc
     assert games_counted(ann) == "4 of 50"
     win(ann, bob)
     assert games_counted(ann) == games_counted(bob) == "5 of 50"
+
+
+def test_a_solved_puzzle_earns_and_says_so(app, player):
+    drills.stock(app, drills.LONG)
+    path = drills.start(player)
+    drills.solve(player, path)
+    page = player.page(path)
+    assert "“Aha!”" in page.one(id="achieved").text
+    assert "“Aha!”" in page.one(id="announcer").text
+    assert earned(player) == {"first_puzzle"}
 
 
 def test_the_first_releases_history_counts(tmp_path, make_app):

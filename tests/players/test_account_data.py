@@ -20,6 +20,7 @@ EXPORTED_AS = {
     "presence": "open_pages",
     "listing": "listings",
     "victory": "bots_beaten",
+    "progress": "achievements",
     "game": "games",
     "analysis": "games",
     "rating_change": "rating_changes",
@@ -66,6 +67,8 @@ def test_every_table_that_holds_a_players_data_is_exported_and_explained(make_si
     for request in ("POST /friends/block", "POST /ranked/queue", "POST /reports", joining):
         site.send(site.ask(request, "owner"))
     sql(app.instance_path, "INSERT INTO victory SELECT id, 'triangle', 'easy' FROM account")
+    counted = """REPLACE INTO progress SELECT id, '{"upsets": 1}', '{}', NULL FROM account"""
+    sql(app.instance_path, counted)
     sql(app.instance_path, "INSERT INTO presence SELECT '', id, 0 FROM account")
     sql(app.instance_path, "INSERT INTO analysis SELECT id, '[]', NULL, 0 FROM game")
     sql(app.instance_path, "INSERT INTO former_name SELECT 'old' || name_key, id FROM account")
