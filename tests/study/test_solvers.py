@@ -80,7 +80,9 @@ def test_a_miss_shows_its_cost_the_refutation_and_the_answer(app, player, visito
     page = player.page(path)
     told = " ".join(page.one(id="debrief").text.split())
     assert f"{wrong} costs you {costs[wrong]} points" in told
-    assert answers.reply_to(CLAIM.answers, CLAIM.position, wrong) in told.split("The reply is")[1]
+    reply = answers.reply_to(CLAIM.answers, CLAIM.position, wrong)
+    assert reply in told.split("The reply is")[1].split(",")[0]
+    assert page.one(name="move", value=reply)["aria-current"] == "true"
     assert f". The right move was {right}. " in told
     assert page.one(name="theme")["value"] == "claim"
     board = urlsplit(page.one(id="analyse")["href"])

@@ -78,6 +78,12 @@ class GameView:
         return self.game.hint.dot if self.game.hint else None
 
     @property
+    def foreseen(self) -> Move | None:
+        """A move to draw faintly: the viewer's unsent one, or what refutes theirs in a puzzle."""
+        told = debrief.of(self.game) if self.seats else None
+        return told.refutation if told else self.proposal
+
+    @property
     def is_ticking(self) -> bool:
         return self.first_move_s is not None or any(clock.is_running for clock in self.clocks)
 
