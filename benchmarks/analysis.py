@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+import math
 import random
 import statistics
 import time
@@ -78,7 +79,12 @@ async def _under_load(site: Site, positions: list[Position]) -> list[bool]:
     print(f"{len(waits)} answers to {ANALYSTS} analysts, p50 {statistics.median(waits):.1f} s")
     return [
         judge("live moves meanwhile, p99", p99, 100, "ms"),
-        judge(f"Impossible's slowest of {len(replies)} replies", max(replies), 2, "s"),
+        judge(
+            f"Impossible's slowest of {len(replies)} replies",
+            max(replies, default=math.inf),
+            2,
+            "s",
+        ),
     ]
 
 
