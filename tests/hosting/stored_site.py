@@ -25,26 +25,7 @@ REVISIONS = sorted(file.stem for file in FIXTURES.glob("*.sql"))
 
 def _unreleased_rows(ann, bob, game):
     """A row for each table that is newer than the latest fixture, with no column left empty."""
-    return {
-        "drill": {
-            "id": "d" * 24,
-            "shape": "triangle",
-            "moves": "h1",
-            "theme": "safe",
-            "answers": "{}",
-            "rating": 900,
-            "tried": 1,
-        },
-        "drill_try": {"player_id": ann, "drill_id": "d" * 24, "game_id": game, "is_solved": True},
-        "progress": {
-            "player_id": "7" * 32,
-            "counts": {"bot_level": 1},
-            "earned": {"first_bot": 1_800_000_000_000},
-            "judged_to": [1_800_000_000_000, game],
-        },
-        "drill_demand": {"theme": "safe", "most_met": 1},
-        "solver": {"player_id": ann, "rating": 1206, "tried": 1, "solved": 1},
-    }
+    return {}
 
 
 class StoredSite:

@@ -88,13 +88,15 @@ def test_stored_nicknames_stay_text_and_can_be_reported(tmp_path, make_app):
     assert ann.get("/account.json").json["reports"][0]["about_name"] == "Zoë *"
 
 
-def test_a_stored_password_listing_and_tournament_carry_on(tmp_path, make_app):
-    site = StoredSite(tmp_path, "0006").open(make_app)
+def test_a_stored_password_listing_tournament_and_puzzle_carry_on(tmp_path, make_app):
+    site = StoredSite(tmp_path, "0010").open(make_app)
     guest, tournament = site.people["guest"], site.facts["tournament"]
     assert guest.get(f"{tournament}.json").json["standings"] == site.facts["standings"]
     assert guest.post(site.path("tournament") + "/resign").status_code == 303
     assert sum(row["points"] for row in guest.get(f"{tournament}.json").json["standings"]) == 4
     guest.play(site.path("correspondence"), MOVES[2:3])
+    assert guest.post("/puzzles/next").location == site.path("puzzle")
+    assert guest.get("/puzzles.json").json["solved"] == 1
     renamed = Visitor(site.app)
     assert renamed.post("/signin/password", name="Fáy", password=PASSWORD).status_code == 303
     assert renamed.page("/lobby").all("a", href=site.path("listed, rated"))
