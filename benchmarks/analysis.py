@@ -27,7 +27,8 @@ def run() -> bool:
 
 async def _measure(site: Site) -> bool:
     reader, rng = await Client(site.port).arrive(), random.Random(1)
-    await _ask(reader, rules.start("triangle"))  # starts a process
+    for _ in range(2):  # several at once, as one would warm only one process
+        await asyncio.gather(*(_ask(reader, rules.start(shape)) for shape in SHAPES * 2))
     endgames = [_position(shape, EXACT_UP_TO, rng) for shape in SHAPES for _ in range(8)]
     earlier = [_position(shape, n, rng) for shape in SHAPES for n in (16, 18, 24, 32, 99)]
     exact = [await _timed(reader, position) for position in endgames]
