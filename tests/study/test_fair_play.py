@@ -1,5 +1,7 @@
 """The solver says nothing about a running rated or tournament game, however it is asked."""
 
+from urllib.parse import urlencode
+
 import pytest
 
 from dotgames.duel import hints, rules
@@ -7,6 +9,7 @@ from dotgames.duel.board import BOARDS
 from dotgames.refusals import NotYours
 from dotgames.study import fair_play
 from tests.hosting.stored_site import StoredSite
+from tests.support import drills
 from tests.support.bot_games import sql
 from tests.support.match import MOVES
 from tests.support.ranked import RankedMatch
@@ -119,3 +122,43 @@ def test_a_game_that_runs_through_the_upgrade_is_guarded(tmp_path, make_app):
     StoredSite(tmp_path, "0001").open(make_app)
     guarded = sql(tmp_path, "SELECT mode, status FROM game WHERE guarded_empty > 0")
     assert guarded == [("ranked", "playing")]
+
+
+def test_the_askers_own_puzzle_is_guarded_from_them_alone(
+    app, fake_time, player, visitor, monkeypatch
+):
+    drills.stock(app, drills.CLAIM)
+    puzzle = drills.start(player)
+    fake_time.advance(1)
+    copy = list(map(mirrored, drills.CLAIM.position.moves))
+    text, ply = " ".join(copy), len(copy)
+    path = player.post("/review", moves=text, shape="triangle").location
+    hotseat, query = player.start(), urlencode({"shape": "triangle", "moves": text})
+    player.play(hotseat, copy)
+    monkeypatch.setattr(app.extensions["jobs"].pool, "run", lambda *_: hints.Hint("a1", None))
+
+    def statuses():
+        return [
+            player.get(f"/analysis?{query}").status_code,
+            player.get(f"/analysis.json?{query}").status_code,
+            player.get(f"{path}?ply={ply}").status_code,
+            player.post(path.replace("/review", "/play-on"), ply=ply, level="beginner").status_code,
+            player.post(f"{hotseat}/hint").status_code,
+        ]
+
+    assert statuses() == [403] * 5
+    assert visitor().get(f"/analysis?{query}").status_code == 200
+    assert player.get(f"{puzzle}/review").status_code == 409
+    player.post(f"{puzzle}/resign")
+    assert statuses() == [200, 200, 200, 303, 303]
+
+
+def test_an_unfinished_puzzle_never_sends_its_stored_answers(app, fake_time, visitor):
+    drills.stock(app, drills.CLAIM)
+    player = visitor().sign_in("Ann")
+    puzzle = drills.start(player)
+    secret = drills.CLAIM.answers.split('"')[1]  # the key of its first position
+    for path in (puzzle, f"{puzzle}.json", "/puzzles", "/puzzles.json", "/account.json"):
+        response = player.get(path)
+        assert response.status_code == 200
+        assert secret not in response.text
