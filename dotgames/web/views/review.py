@@ -69,7 +69,9 @@ def page(game_id: str) -> ResponseReturnValue:
 def mistake(game_id: str) -> ResponseReturnValue:
     """The asker's first costly position from `ply` on, as a puzzle. `move` answers it."""
     game = _reviewable(game_id)
-    since = Stepper.asked_for("", game.position).position.ply
+    since, answer = Stepper.asked_for("", game.position).position.ply, forms.field("move")
+    if answer:  # once withheld it leaves the list, and the answer would be put to the next mistake
+        appraisal.require_open(game.position.at(since), game)
     report = reviews.request(game, identity.players(), now())
     view = GameView.of(game, current_player(), now())
     all_losses = review.losses(game.position, report.verdicts if report else [])
@@ -78,7 +80,7 @@ def mistake(game_id: str) -> ResponseReturnValue:
         return go_to(url_for(".page", game_id=game.id))
     loss, position = left[0], game.position.at(left[0].ply - 1)
     appraisal.require_open(position, game)
-    tapped = position.play(forms.field("move")).moves[-1] if forms.field("move") else None
+    tapped = position.play(answer).moves[-1] if answer else None
     cost, is_exact = _cost_of(tapped, loss, game) if tapped else (0, loss.is_exact)
     return render_template(
         "review/mistake.html",

@@ -9,6 +9,7 @@ import pytest
 from dotgames.duel import evaluation, review, rules, search
 from dotgames.study import puzzle_store
 from dotgames.web.learn.strategy import LESSONS
+from tests.support import drills
 from tests.support.daily import any_puzzle, mirrored
 from tests.support.markup import parse
 from tests.support.vectors import game_on
@@ -173,3 +174,18 @@ def test_a_search_is_wanted_until_its_reader_hangs_up(app, monkeypatch):
             address(GAME, "/analysis.json"), environ_base={"gunicorn.socket": ours}
         )
     assert wanted == [True, False]
+
+
+def test_an_answer_to_a_mistake_that_is_withheld_is_refused(app, fake_time, player, run_jobs):
+    position = drills.CLAIM.position
+    drills.stock(app, drills.CLAIM)
+    puzzle = drills.start(player)
+    fake_time.advance(1)
+    path = review_of(player, f"{position.record} g1")
+    player.page(path)
+    run_jobs()
+    answer = f"{path}/mistakes?ply={position.ply}&move=f2"
+    refusal = player.get(answer)
+    assert (refusal.status_code, "your own puzzle" in refusal.text) == (403, True)
+    player.post(f"{puzzle}/resign")
+    assert "It costs 3 points" in player.page(answer).one(id="said").text
