@@ -208,3 +208,9 @@ def test_the_stock_starts_small_and_grows_only_with_demand(app, player):
     assert first == dict.fromkeys(THEMES, drill_store.FIRST_STOCK) | {"tempo": 0}
     start(player, "wait")
     assert restock() == first | {"wait": 1 + drill_store.AHEAD}
+
+
+def test_a_puzzle_belongs_to_its_own_section_of_the_menu(app, player):
+    drills.stock(app, CLAIM)
+    for path, section in ((start(player), "/puzzles"), (player.start(), "/")):
+        assert f'<a href="{section}" aria-current="true">' in player.get(path).text
