@@ -1,5 +1,6 @@
 """The analysis board, trying dots in a review, and trying mistakes again."""
 
+import re
 import socket
 from dataclasses import replace
 from urllib.parse import urlencode
@@ -189,3 +190,15 @@ def test_an_answer_to_a_mistake_that_is_withheld_is_refused(app, fake_time, play
     assert (refusal.status_code, "your own puzzle" in refusal.text) == (403, True)
     player.post(f"{puzzle}/resign")
     assert "It costs 3 points" in player.page(answer).one(id="said").text
+
+
+def test_the_side_that_a_tap_would_move_is_lit(player):
+    path = review_of(player, "a1 a8")
+    for page, lit in (
+        ("/analysis", ["green"]),
+        (address(GAME.at(1)), ["cream"]),
+        (f"{path}?ply=1&move=h1", ["green"]),
+        (f"{path}?ply=1", ["green"]),
+        (f"{path}?ply=0", []),
+    ):
+        assert re.findall(r'class="player (\w+) active"', player.get(page).text) == lit
