@@ -156,14 +156,16 @@ def test_the_private_link_makes_a_host_only_when_its_button_is_pressed(event, pl
         assert key not in event.host.get(event.path + page).text
 
     assert player.get(f"{link.path}?key={key[:-1]}").location == link.path
-    assert player.get(link.path).status_code == player.post(link.path).status_code == 403
+    assert (
+        player.get(link.path).status_code == player.post(f"{event.path}/admit").status_code == 403
+    )
 
     assert player.get(f"{link.path}?key={key}).").location == link.path
     offer = player.get(link.path)
     assert offer.status_code == 200
     assert key not in offer.text
     assert player.post(f"{event.path}/close").status_code == 403
-    assert player.post(link.path).location == f"{event.path}/controls"
+    assert player.post(f"{event.path}/admit").location == f"{event.path}/controls"
     assert player.post(f"{event.path}/close").status_code == 303
     event.order("open")
 
