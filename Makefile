@@ -7,20 +7,22 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 # Slow tests lie together, so an idle process has to be able to take some from a busy one.
 PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+TRANSLATIONS := dotgames/translations
+CATALOGUES := $(patsubst %.po,%.mo,$(wildcard $(TRANSLATIONS)/*/LC_MESSAGES/messages.po))
 
 .PHONY: run check test test-browsers lint messages audit bench
 
-run: .venv/installed-run
+run: .venv/installed-run $(CATALOGUES)
 	@exec $(BIN)/dotgames serve --host "$(HOST)" --port "$(PORT)"
 
 # The tests start many Python processes, and each would compile the app again.
 check test: export PYTHONDONTWRITEBYTECODE =
 
 # Without the tests that need a browser, a server process or PostgreSQL.
-check: lint
+check: lint $(CATALOGUES)
 	$(PYTEST) -q -m "not (browser or server or postgres)"
 
-test: lint .venv/installed-provider
+test: lint $(CATALOGUES) .venv/installed-provider
 	$(PYTEST)
 
 # Programs come from PATH, or from FIREFOX, GECKODRIVER, WEBKITDRIVER and XVFB.
@@ -36,17 +38,22 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Collects every text for players into a template for translators.
+# Collects every text for players into a template, and brings each language's file up to date.
 messages: .venv/installed-dev
 	@mkdir -p build
-	$(BIN)/pybabel -q extract -F babel.cfg -k message -k plural_message:1,2 -c Translators: -o build/messages.pot .
+	$(BIN)/pybabel -q extract -F babel.cfg -k message -k plural_message:1,2 -c Translators: \
+	  --add-location file --project "Dot Games" -o build/messages.pot .
+	$(BIN)/pybabel -q update -i build/messages.pot -d $(TRANSLATIONS) --ignore-obsolete --ignore-pot-creation-date
+
+$(TRANSLATIONS)/%/LC_MESSAGES/messages.mo: $(TRANSLATIONS)/%/LC_MESSAGES/messages.po | .venv/installed-run
+	@$(BIN)/pybabel -q compile -d $(TRANSLATIONS) -l $*
 
 # Asks PyPI whether any pinned version has a known vulnerability.
 audit: .venv/installed-dev
 	$(BIN)/pip-audit --strict --disable-pip --no-deps --requirement constraints.txt
 
 # The usual benchmarks, or those in NAMES: make bench NAMES="soak crashes"
-bench: .venv/installed-dev
+bench: .venv/installed-dev $(CATALOGUES)
 	$(BIN)/python -m benchmarks $(NAMES)
 
 # pip is the last thing that venv writes, so an interrupted set-up is made again.

@@ -2,11 +2,11 @@
 
 import itertools
 import re
-import unicodedata
 from dataclasses import dataclass, replace
 from random import Random
 from typing import NamedTuple
 
+from dotgames import pasted
 from dotgames.messages import Message, message, plural_message
 from dotgames.refusals import Illegal, Malformed, WrongMoment, quoted
 
@@ -100,7 +100,7 @@ def end(game: Game) -> Game:
 
 def read(text: str) -> Chain:
     """Dots as people type them: `a1 a2 b2`, `A1,A2,B2`, `a1-a2-b2` or `a1a2b2`."""
-    plain = unicodedata.normalize("NFKC", text).lower()
+    plain = pasted.normalised(text).lower()
     plain = re.sub(r"\b([a-z]) (?=[0-9])|(?<=[a-z][0-9])(?=[a-z][0-9])", _respace, plain)
     words = re.findall(r"[^\s,;./|>'\"“”\-\u2010-\u2015\u2212→\u200b\ufeff]+", plain)
     if len(words) > LONGEST_CHAIN:

@@ -1,5 +1,8 @@
 """Taking off what chat apps, mail and sentences add to text on its way here."""
 
+import re
+import unicodedata
+
 import regex
 
 # Direction marks, soft hyphens and word joiners. The two overrides stay, since they reverse what
@@ -13,7 +16,14 @@ _TAIL = regex.compile(
     r"\p{Emoji_Modifier}\p{Format}\s\ufe0f/\\>*`~|…–—]*"
 )
 
+_DIGIT = re.compile(r"(?![0-9])\d")
+
 EMPHASIS = "_*`~\"'“”‘’"
+
+
+def normalised(text: str) -> str:
+    """Full-width letters, and the digits of any script, as a Western keyboard would type them."""
+    return _DIGIT.sub(lambda digit: str(int(digit[0])), unicodedata.normalize("NFKC", text))
 
 
 def visible(text: str) -> str:

@@ -9,4 +9,5 @@ CHECKOUT = None if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 TEMPLATES = (CHECKOUT or _PACKAGE) / "templates"
 STATIC = (CHECKOUT or _PACKAGE) / "static"
+TRANSLATIONS = _PACKAGE / "translations"
 MIGRATIONS = _PACKAGE / "db" / "migrations"

@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 from urllib.parse import urlencode
-from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 from tests.support.server import Server
 
@@ -51,6 +51,12 @@ def play(url):
     assert json.loads(fetch(f"{game}.json")[1])["moves"] == ["a1"]
 
 
+def speak(url):
+    asking = Request(f"{url}/language", headers={"Accept-Language": "de"})
+    with build_opener(ProxyHandler({})).open(asking, timeout=30) as response:
+        assert b"<h1>Sprache</h1>" in response.read(), "The translations weren't compiled."
+
+
 def main():
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
@@ -58,7 +64,8 @@ def main():
         command = install(requirement, scratch / "venv")
         with Server(scratch / "instance", env={"PYTHONPATH": ""}, command=[command]) as server:
             play(server.url)
-    print("The installed package serves pages, static files and a game.")
+            speak(server.url)
+    print("The installed package serves pages, static files, translations and a game.")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """The three boards: their dots, and the lines that run across them."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -77,7 +76,7 @@ class Board:
         return self._named.get(text) or self._typed_dot(text)
 
     def _typed_dot(self, text: str) -> Dot:
-        typed = unicodedata.normalize("NFKC", pasted.plain(text))
+        typed = pasted.normalised(pasted.plain(text))
         plain = re.sub(r"[\s,.:;'\"\-–\ufeff\u200b]", "", typed)
         if not plain:
             raise Malformed(message("Name a dot to play: its row letter and its number, like c3."))

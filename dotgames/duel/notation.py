@@ -1,7 +1,6 @@
 """A game as text, to copy and to paste."""
 
 import re
-import unicodedata
 
 from dotgames import pasted, vocabulary
 from dotgames.duel import rules
@@ -39,7 +38,7 @@ def _plain(text: str) -> str:
                 limit=format(LONGEST, ","),
             )
         )
-    return _MARKUP.sub(" ", unicodedata.normalize("NFKC", pasted.visible(text)).lower())
+    return _MARKUP.sub(" ", pasted.normalised(pasted.visible(text)).lower())
 
 
 def read(text: str, shape: str | None = None) -> Position:

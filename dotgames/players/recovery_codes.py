@@ -3,11 +3,11 @@
 import hashlib
 import re
 import secrets
-import unicodedata
 from typing import cast
 
 import sqlalchemy as sa
 
+from dotgames import pasted
 from dotgames.db import tables
 from dotgames.db.transactions import Transaction, transactional
 from dotgames.messages import message
@@ -46,5 +46,5 @@ def withdraw(tx: Transaction, account_id: str) -> None:
 
 def digest(typed: str) -> str:
     """A fast hash is enough for a random code, which no dictionary holds."""
-    code = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", typed)).upper().translate(_MISREAD)
+    code = re.sub(r"[\W_]", "", pasted.normalised(typed)).upper().translate(_MISREAD)
     return hashlib.sha256(code.encode()).hexdigest()

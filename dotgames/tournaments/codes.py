@@ -2,7 +2,8 @@
 
 import re
 import secrets
-import unicodedata
+
+from dotgames import pasted
 
 # No two look alike, and without vowels no code spells a word.
 ALPHABET = "CDFHJKMNPRTVWXY3479"
@@ -15,4 +16,4 @@ def new() -> str:
 
 def read(typed: str) -> str:
     """In any case or width, and with anything between its characters."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", typed[:200])).upper()
+    return re.sub(r"[\W_]", "", pasted.normalised(typed[:200])).upper()

@@ -75,8 +75,8 @@ def page_number() -> int:
 
 
 def as_number(text: str) -> int | None:
-    """None unless `text` is a number from 0 to 999,999,999."""
-    return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else None
+    """None unless `text` is a number from 0 to 999,999,999, in the digits of any script."""
+    return int(text) if re.fullmatch(r"\d{1,9}", text) else None
 
 
 def nickname(name: str) -> str | None:

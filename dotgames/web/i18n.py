@@ -1,29 +1,41 @@
 """The reader's language, through Flask-Babel."""
 
+import functools
+import re
 from collections.abc import Iterable
 from gettext import NullTranslations
 from typing import cast
 
 import flask_babel
 from babel.lists import format_list
-from flask import Flask, g
+from flask import Flask, Response, g, has_request_context, request
 
-from dotgames import vocabulary
+from dotgames import languages, paths, vocabulary
 from dotgames.messages import Message
+from dotgames.web.views import preferences
 
 DEFAULT_LOCALE = "en_GB"  # the spelling of the source texts, and "25 Dec 2026"
 
+_safe = functools.cache(languages.safe_html)  # the catalogues bound it
+
 
 def install(app: Flask) -> None:
-    flask_babel.Babel(app, default_locale=DEFAULT_LOCALE)
+    flask_babel.Babel(
+        app,
+        default_locale=DEFAULT_LOCALE,
+        default_translation_directories=str(paths.TRANSLATIONS),
+        locale_selector=lambda: None if language() == languages.SOURCE else language(),
+    )
     app.jinja_env.install_gettext_callables(  # type: ignore[attr-defined]
-        lambda text: catalogue().gettext(text),
-        lambda *forms: catalogue().ngettext(*forms),
-        pgettext=lambda *text: catalogue().pgettext(*text),
-        npgettext=lambda *forms: catalogue().npgettext(*forms),
+        lambda text: _safe(catalogue().gettext(text), text),
+        lambda *forms: _safe(catalogue().ngettext(*forms), *forms[:2]),
+        pgettext=lambda *text: _safe(catalogue().pgettext(*text), text[1]),
+        npgettext=lambda *forms: _safe(catalogue().npgettext(*forms), *forms[1:3]),
         newstyle=True,
     )
     app.jinja_env.globals["_"] = app.jinja_env.globals["gettext"]
+    app.jinja_env.globals.update(LANGUAGES=languages.NAMES, language=language, direction=direction)
+    app.after_request(_say_what_varies)
     app.jinja_env.policies["ext.i18n.trimmed"] = True
     app.jinja_env.filters.update(
         translate=translate,
@@ -35,6 +47,26 @@ def install(app: Flask) -> None:
         colour_name=lambda side: translate(vocabulary.COLOURS[side.colour]),
         control_name=lambda control: translate(vocabulary.CONTROLS[control]),
     )
+
+
+def language() -> str:
+    """The one that the player picked, or else the first of their browser's that we have."""
+    if not has_request_context():
+        return languages.SOURCE
+    asked = [re.split("[-_]", tag)[0].lower() for tag, weight in request.accept_languages if weight]
+    named = request.args.get("language") if request.endpoint == "home.manifest" else None
+    wanted = named, preferences.current()["language"], *asked
+    return next((code for code in wanted if code in languages.NAMES), languages.SOURCE)
+
+
+def direction() -> str:
+    return str(flask_babel.get_locale().text_direction)
+
+
+def _say_what_varies(response: Response) -> Response:
+    if response.mimetype in ("text/html", "text/event-stream", "application/manifest+json"):
+        response.vary.update(["Accept-Language", "Cookie"])
+    return response
 
 
 def catalogue() -> NullTranslations:

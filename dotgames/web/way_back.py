@@ -21,6 +21,7 @@ _FORMS_ARE_ON = {
     "ranked": "ranked.page",
     "reports": "reports.form",
 }
+_LANGUAGES = "preferences.language_page"
 # Every page echoes these beside its token, so they must not be free text (see assets.py).
 _WORD_OR_NUMBER = re.compile(r"[a-z]{1,12}|[0-9-]{1,15}")
 
@@ -42,7 +43,7 @@ def page_of_form() -> str | None:
 
 def here() -> str:
     """The page being drawn, as somewhere to come back to."""
-    if request.blueprint in ("signin", "google", "passwords"):
+    if request.blueprint in ("signin", "google", "passwords") or request.endpoint == _LANGUAGES:
         try:
             return forms.local_path(request.values.get("next", ""))
         except HTTPException:  # the page being drawn is the one that refuses an unreadable form

@@ -39,6 +39,7 @@ GUEST_PAGES = (
     "/signin/recover",
     "/settings",
     "/privacy",
+    "/language",
 )
 
 

@@ -8,7 +8,7 @@ import flask_babel
 from babel import Locale
 from babel.support import NullTranslations
 
-from dotgames import names
+from dotgames import languages, names
 
 _WIDE = {ord(letter): ord(letter) + 0xFEE0 for letter in ascii_letters}
 _NOT_WORDS = re.compile(r"(%\(\w+\)[sd]|<[^>]*>|&\w+;|\{\w+\})")
@@ -16,7 +16,8 @@ _READ_OUT = ("aria-label", "alt", "placeholder", "title")
 _SAME_IN_ANY_LANGUAGE = re.compile(
     "|".join(
         [
-            *map(re.escape, (names.SITE, names.DUEL, names.CHAIN)),
+            *map(re.escape, (names.SITE, names.DUEL, names.CHAIN, *languages.NAMES.values())),
+            "dotgames/translations",
             r"https?://\S+",
             r"localhost/t\b",  # where a tournament's code is typed
             r"\b[0-9A-Z]{4}(?:-[0-9A-Z]{4}){5}\b",  # a recovery code

@@ -22,6 +22,7 @@ GET /favicon.ico                        yes       yes      yes       yes
 GET /static/icon.svg                    yes       yes      yes       yes
 GET /privacy                            yes       yes      yes       yes
 GET /settings                           yes       yes      yes       yes
+GET /language                           yes       yes      yes       yes
 POST /settings                          yes       yes      yes       yes
 
 GET /learn                              yes       yes      yes       yes

@@ -10,7 +10,7 @@ from dotgames.games.game import BOT
 from dotgames.games.terms import OnPuzzle
 from dotgames.study import pictures
 from dotgames.web import addresses, context, qr
-from dotgames.web.duel import drawing, geometry, talk, words
+from dotgames.web.duel import drawing, geometry, questions, talk, words
 
 
 def install(app: Flask) -> None:
@@ -22,6 +22,7 @@ def install(app: Flask) -> None:
         drawing=drawing,
         geometry=geometry,
         words=words,
+        questions=questions,
         explain_hint=hints.explain,
         is_at_host=context.is_at_host,
         qr_code=qr.svg,

@@ -1,15 +1,37 @@
 """What can be asked in the move field instead of a move. `duel/_readout.html` answers."""
 
 import re
+import unicodedata
 
-_QUESTIONS = ("score", "last", "waiting", "time", "help")
+from flask_babel import pgettext
+
 _OTHER_FORMS = {"scores": "score", "last move": "last", "clock": "time"}
+
+
+def words() -> dict[str, str]:
+    """What the reader's language calls each question. The English words work in every language."""
+    return {
+        # Translators: one short word, typed into the move field to hear the score. Likewise the
+        # other typed questions: the last move, the waiting lines, the clocks, and help.
+        "score": pgettext("typed question", "score"),
+        "last": pgettext("typed question", "last"),
+        "waiting": pgettext("typed question", "waiting"),
+        "time": pgettext("typed question", "time"),
+        "help": pgettext("typed question", "help"),
+    }
 
 
 def recognise(typed: str) -> str | None:
     """One of the questions or a row's letter, or None if `typed` is neither."""
-    text = typed.lower().strip(" .?!\ufeff")
-    if letter := re.fullmatch(r"(?:row\s*)?([a-z])", text):
+    # Translators: typed before a row's letter, as in "row c".
+    text, row = _bare(typed), re.escape(_bare(pgettext("typed question", "row")))
+    if letter := re.fullmatch(rf"(?:row|{row})?\s*([a-z])\s*(?:{row})?", text):
         return letter[1]
-    text = _OTHER_FORMS.get(text, text)
-    return text if text in _QUESTIONS else None
+    own = {_bare(word): question for question, word in words().items()}
+    return text if text in own.values() else (own | _OTHER_FORMS).get(text)
+
+
+def _bare(text: str) -> str:
+    """Without case, width, accents or the marks that go round a question."""
+    letters = unicodedata.normalize("NFKD", text[:100]).casefold()
+    return "".join(it for it in letters if not unicodedata.combining(it)).strip(" .?!¿¡؟。\ufeff")

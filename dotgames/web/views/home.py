@@ -2,12 +2,15 @@
 
 from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 from flask_wtf.csrf import generate_csrf
 
+from dotgames import names
 from dotgames.db import transactions
 from dotgames.duel import ladder, rules
 from dotgames.games import history, unlocks
 from dotgames.study import daily
+from dotgames.web import i18n
 from dotgames.web.context import now, site_name
 from dotgames.web.duel.view import GameView
 from dotgames.web.identity import current_account, current_player
@@ -40,6 +43,12 @@ def front_page() -> str:
 
 @blueprint.get("/manifest.webmanifest")
 def manifest() -> ResponseReturnValue:
+    """Browsers fetch it without cookies, so the page's link to it names the language."""
+    description = gettext(
+        "%(duel)s and %(chain)s: two quick dot games, alone, with a friend or against a bot.",
+        duel=names.DUEL,
+        chain=names.CHAIN,
+    )
     icons = [
         {
             "src": url_for("static", filename=f"icon-{size}.png"),
@@ -53,6 +62,9 @@ def manifest() -> ResponseReturnValue:
     about = {
         "name": site_name(),
         "short_name": site_name(),
+        "description": description,
+        "lang": i18n.language(),
+        "dir": i18n.direction(),
         "start_url": url_for(".front_page"),
         "icons": icons,
     }

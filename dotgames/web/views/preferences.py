@@ -6,6 +6,7 @@ from flask import Blueprint, Response, flash, make_response, render_template, re
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
+from dotgames import languages
 from dotgames.web import forms
 from dotgames.web.context import go_to
 from dotgames.web.identity import set_lasting_cookie
@@ -14,6 +15,7 @@ blueprint = Blueprint("preferences", __name__)
 
 COOKIE = "dotgames_look"
 CHOICES = {  # the first of each is the default
+    "language": ("auto", *languages.NAMES),
     "theme": ("system", "light", "dark"),
     "contrast": ("normal", "high"),
     "board": ("slate", "walnut", "plum", "ink"),
@@ -39,6 +41,11 @@ def current() -> dict[str, str]:
 @blueprint.get("/settings")
 def page() -> str:
     return render_template("home/settings.html")
+
+
+@blueprint.get("/language")
+def language_page() -> str:
+    return render_template("home/language.html", next=forms.local_path(forms.field("next")))
 
 
 @blueprint.post("/settings")

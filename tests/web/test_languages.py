@@ -1,0 +1,117 @@
+"""Each reader gets their own language, and no translation or name becomes markup."""
+
+import flask_babel
+import pytest
+from babel.support import NullTranslations
+
+from dotgames import chain
+from dotgames.duel import notation
+from tests.support import catalogues
+from tests.support.markup import parse
+from tests.support.match import MOVES
+from tests.web.test_permissions import PERMISSIONS
+
+
+def speaking(player, header):
+    player.client.environ_base["HTTP_ACCEPT_LANGUAGE"] = header
+    return player
+
+
+def said(code, text, context=None):
+    return catalogues.read(code).get(text, context).string
+
+
+@pytest.mark.parametrize(
+    ("header", "code"),
+    [
+        *(
+            ("pt-BR,en;q=0.8", "pt"),
+            ("es-419", "es"),
+            ("AR_eg", "ar"),
+            ("nl,de;q=0.5,fr;q=0.7", "fr"),
+        ),
+        *(("ja;q=0", "en"), ("en-US,de", "en"), ("nl", "en"), ("*", "en"), (";;q=,=\xff", "en")),
+    ],
+)
+def test_the_browsers_language_is_used(player, header, code):
+    reply = speaking(player, header).get("/learn")
+    html = parse(reply.text).one("html")
+    assert (html["lang"], html["dir"]) == (code, "rtl" if code == "ar" else "ltr")
+    assert {"Accept-Language", "Cookie"} <= set(reply.vary)
+
+
+def test_a_picked_language_wins_until_it_is_given_up_and_reaches_the_manifest(player, visitor):
+    speaking(player, "de").post("/settings", language=" JA")
+    page = player.page("/language")
+    assert page.one("h1").text == said("ja", "Language")
+    assert visitor().get(page.one("link", rel="manifest")["href"]).json["lang"] == "ja"
+    player.post("/settings", language="auto")
+    assert player.page("/language").one("h1").text == said("de", "Language")
+
+
+def test_everyone_at_one_game_has_their_own_language_in_its_stream(match, visitor):
+    game = match(plies=2)
+    readers = {"de": game.green, "ar": game.cream, "ja": visitor(), "fr": visitor()}
+    streams = {it: speaking(who, it).get(f"{game.path}/events") for it, who in readers.items()}
+    frames = {code: iter(stream.response) for code, stream in streams.items()}
+    for each in frames.values():
+        next(each)
+    game.green.play(game.path, MOVES[2:3])
+    for code, each in frames.items():
+        assert parse(next(each).decode()).one(id="dots")["aria-label"] == said(code, "Board")
+        streams[code].close()
+
+
+def test_a_refusal_is_translated_but_json_and_game_text_are_not(player, game):
+    english = player.state(game)
+    speaking(player, "es")
+    assert player.state(game) == english
+    missing = "There is no game at this address. Check that the whole link was copied."
+    assert player.get("/duel/nothing.json").json == {"error": missing}
+    assert said("es", missing) in parse(player.get("/duel/nothing").text).text
+
+
+@pytest.mark.parametrize("code", catalogues.TRANSLATED)
+def test_questions_are_understood_in_the_readers_words_and_in_english(player, game, code):
+    speaking(player, code)
+    for question in ("score", "last", "waiting", "time", "help"):
+        for typed in (question, f" {said(code, question, 'typed question').upper()}?"):
+            assert player.post(f"{game}/move", typed=typed).location == f"{game}?ask={question}"
+
+
+@pytest.mark.parametrize("digits", ["٠١٢٣٤٥٦٧٨٩", "۰۱۲۳۴۵۶۷۸۹", "０１２３４５６７８９"])
+def test_other_keyboards_digits_are_digits(player, game, digits):
+    def typed(text):
+        return text.translate(str.maketrans("0123456789", digits))
+
+    assert player.post(f"{game}/move", typed=typed("c3"), ply=typed("3")).status_code == 303
+    assert player.state(game)["moves"][-1] == "c3"
+    assert notation.read(typed("1. h1 2. g1")).moves == ("h1", "g1")
+    assert chain.read(typed("a1 a2")) == chain.read("a1 a2")
+    plan = {"name": "Club", "shape": "square", "clock": "blitz", "minutes": typed("15")}
+    path = player.post("/tournaments", **plan).location
+    assert player.get("/t", query_string={"code": typed(path[3:])}).location == path
+
+
+@pytest.mark.parametrize("poison", ["<i id=x>{}</i>", '{}" id="x', "{}<i id=x "])
+def test_a_translation_cannot_add_markup(player, game, monkeypatch, poison):
+    class Poisoned(NullTranslations):
+        def ugettext(self, message):
+            return poison.format(message)
+
+        gettext = ugettext
+
+    monkeypatch.setattr(flask_babel.Domain, "get_translations", lambda _, one=Poisoned(): one)  # noqa: B008
+    for path in ("/", game, "/chain", "/learn"):
+        assert not player.page(path).all(id="x"), path
+
+
+@pytest.mark.parametrize("code", catalogues.TRANSLATED)
+def test_every_page_can_be_drawn_and_a_name_stays_text(make_site, player, code):
+    site, header = make_site(), {"HTTP_ACCEPT_LANGUAGE": code.encode()}
+    for request in (request for request in PERMISSIONS if request.startswith("GET")):
+        assert site.send(site.ask(request, "owner")._replace(headers=header)).status_code < 500
+    path = speaking(player, code).start(green_name="<i id=x>%(a)s")
+    player.play(path, MOVES[:1])
+    page = player.page(path)
+    assert ("<i id=x>%(a)s" in page.one(id="announcer").text, page.all(id="x")) == (True, [])
