@@ -17,10 +17,10 @@ _LEAST_COST = 2  # of the tempting mistake: a point is too little to learn from
 _WIDEST_MARGIN = 14  # with best play; in a rout no move seems to matter
 _DEEPEST = 8  # placements; an answer that shows only later can be computed, but not understood
 _MOST_GAMES = 40  # for one call, so that a rare theme never holds a search process for long
-_PLAIN_CLAIMS_KEPT = 0.3  # or "claim the longest line" would solve most of the pool theme
+_PLAIN_CLAIMS_KEPT = 0.5  # or "claim the longest line" would solve most of the pool theme
 _PLAYERS = (("easy", "medium", "medium"), ("beginner", "easy"))  # weaker ones leave safe dots
-# On the boards with four directions, the safe dots are gone long before a position can be solved.
-_SHAPES_FOR = {"safe": ("triangle",), "shapes": ("square", "rectangle")}
+# With four directions, safe dots are gone before a position can be solved, but more lines wait.
+_SHAPES_FOR = {"safe": SHAPES[:1], "shapes": SHAPES[1:], "pool": SHAPES[1:]}
 
 
 def find(theme: str, seed: int) -> Drill | None:
