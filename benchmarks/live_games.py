@@ -10,6 +10,7 @@ from collections.abc import Iterable
 
 from benchmarks.common import random_game
 from benchmarks.site import Client
+from dotgames import languages
 
 _GAMES_FOR_A_PAIR = 25
 _MOVES = [random_game("square", random.Random(seed)) for seed in range(50)]
@@ -64,11 +65,12 @@ async def start_game(
 
 
 async def start_games(port: int, count: int, clock: str = "rapid") -> list[LiveGame]:
-    """Games in which both have moved, so that their clocks run."""
-    games = []
+    """Games in which both have moved, so that their clocks run. The languages are mixed."""
+    games, spoken = [], itertools.cycle(languages.NAMES)
     for number in range(count):
         if number % _GAMES_FOR_A_PAIR == 0:
-            players = await Client(port).arrive(), await Client(port).arrive()
+            green, cream = Client(port, next(spoken)), Client(port, next(spoken))
+            players = await green.arrive(), await cream.arrive()
         games.append(await start_game(players, "square", clock, _MOVES[number % len(_MOVES)]))
     for game in games:
         await game.move()

@@ -102,8 +102,8 @@ class Reply(NamedTuple):
 class Client:
     """One browser: a cookie, a token, and connections kept alive."""
 
-    def __init__(self, port: int) -> None:
-        self._port = port
+    def __init__(self, port: int, language: str = "en") -> None:
+        self._port, self._language = port, language
         self._cookie = self._token = ""
         self._idle: list[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = []
 
@@ -142,6 +142,7 @@ class Client:
     def _head(self, method: str, path: str) -> str:
         return (
             f"{method} {path} HTTP/1.1\r\nHost: {HOST}:{self._port}\r\nCookie: {self._cookie}\r\n"
+            f"Accept-Language: {self._language}\r\n"
         )
 
     async def _exchange(self, request: str) -> Reply:

@@ -1,6 +1,7 @@
 """From a post until the last of a thousand spectators has the whole move, late in a big game."""
 
 import asyncio
+import itertools
 import random
 import statistics
 import time
@@ -8,6 +9,7 @@ import time
 from benchmarks import live_games
 from benchmarks.common import judge, random_game
 from benchmarks.site import Client, Site, allow_connections, serving
+from dotgames import languages
 
 SPECTATORS = 1000
 TIMED_MOVES = 20
@@ -50,8 +52,8 @@ async def _measure(site: Site) -> list[float]:
         await game.move()
     await game.follow()
     spectators = [Spectator() for _ in range(SPECTATORS)]
-    for spectator in spectators:
-        visitor = await Client(site.port).arrive()  # each with a cookie of their own
+    for spectator, language in zip(spectators, itertools.cycle(languages.NAMES)):
+        visitor = await Client(site.port, language).arrive()  # each with a cookie of their own
         visitor.close()
         game.streams.append(await visitor.follow(f"{game.path}/events", spectator.hear))
     times = []
