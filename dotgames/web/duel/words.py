@@ -9,17 +9,18 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from gettext import NullTranslations
 
-from babel import dates, units
+from babel import dates, numbers, units
 from flask_babel import get_locale, gettext, ngettext, pgettext
 
-from dotgames import vocabulary
+from dotgames import chain, languages, vocabulary
 from dotgames.clock import CONTROLS_MS, CORRESPONDENCE_MS, DAY_MS
 from dotgames.duel.board import BOARDS, Direction, Dot, Line
 from dotgames.duel.rules import Position, Side
 from dotgames.games.game import BOT, GONE, Game
 from dotgames.games.terms import WithBot
+from dotgames.messages import Message
 from dotgames.players import naming
-from dotgames.web.i18n import catalogue, listing, translate
+from dotgames.web.i18n import catalogue, direction, language, listing, translate
 
 Choice = tuple[str, str, str]  # a value, its label, and a detail
 
@@ -64,20 +65,38 @@ def _name_on_one_screen(game: Game, side: Side) -> str:
 
 
 def split_at_dots(text: str) -> list[str]:
-    """Words and the names of dots or lines, in turn."""
-    return re.split(r"\b([a-z][1-9](?:[–-][a-z][1-9])?)\b", text)
+    """Words and the names of dots or lines, in turn. Japanese has no space between them."""
+    return re.split(r"\b([a-z][1-9](?:[–-][a-z][1-9])?)\b", text, flags=re.ASCII)
+
+
+def sentences(texts: Iterable[Message | str]) -> str:
+    """One after another. A full-width stop has its own space."""
+    text = re.sub("(?<=[。\uff01\uff1f]) ", "", " ".join(map(translate, texts)))
+    return re.sub(r"\b\d+–\d+", lambda score: left_to_right(score[0]), text)
+
+
+def series(items: Iterable[str]) -> str:
+    """Such as "a, b, c". Babel's narrow lists raise KeyError in French and Portuguese."""
+    return ", ".join(items) if language() == languages.SOURCE else listing(items)
+
+
+def left_to_right(figures: str) -> str:
+    """Right-to-left words around them would turn +2 into 2+, and swap a score's sides."""
+    return f"\u2066{figures}\u2069" if direction() == "rtl" else figures
 
 
 def signed(number: int) -> str:
-    return f"{number:+}".replace("-", "−")
+    return left_to_right(f"{number:+}".replace("-", "−"))
 
 
 def duration(seconds: int) -> str:
     """Such as "2 days 5 hours". Babel's `format_timedelta` would round to one unit."""
-    return " ".join(
+    parts = [
         units.format_unit(amount, f"duration-{unit}", "long", locale=get_locale())
         for amount, unit in _largest_units(seconds) or [(0, "second")]
-    )
+    ]
+    # Babel's lists of units repeat the second part in Arabic.
+    return " ".join(parts) if language() in ("en", "ja") else listing(parts)
 
 
 def calendar_face(seconds: int) -> str:
@@ -108,6 +127,11 @@ def _largest_units(seconds: int) -> list[tuple[int, str]]:
 
 def clock_face(seconds: int) -> str:
     return f"{seconds // 60}:{seconds % 60:02}"
+
+
+def stopwatch(ms: int) -> str:
+    """Such as "1:05.3"."""
+    return f"{clock_face(ms // 1000)}{numbers.get_decimal_symbol(get_locale())}{ms % 1000 // 100}"
 
 
 def control(name: str | None) -> str:
@@ -236,4 +260,8 @@ def dot_label(dot: Dot, owner: Side | None, scores: Line | None, is_open: bool) 
 
 
 def row(position: Position, dots: tuple[Dot, ...]) -> str:
-    return ", ".join(f"{dot.name} {dot_state(position.owner(dot))}" for dot in dots)
+    return series(f"{dot.name} {dot_state(position.owner(dot))}" for dot in dots)
+
+
+def bead_colours(colours: Iterable[int]) -> str:
+    return series(translate(chain.COLOUR_NAMES[colour]) for colour in colours)

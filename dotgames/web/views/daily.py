@@ -81,12 +81,13 @@ def calendar() -> str:
         raise Unknown(message("There are no puzzles for that month."))
     layout = Calendar(locale.first_week_day)
     names = locale.days["stand-alone"]
+    brief = "narrow" if names["abbreviated"][0] == names["wide"][0] else "abbreviated"  # Arabic
     return render_template(
         "daily/calendar.html",
         today=today,
         first=first,
         title=format_skeleton("yMMMM", month, locale=locale),
-        weekdays=[(names["abbreviated"][it], names["wide"][it]) for it in layout.iterweekdays()],
+        weekdays=[(names[brief][it], names["wide"][it]) for it in layout.iterweekdays()],
         weeks=layout.monthdayscalendar(month.year, month.month),
         entries=daily_calendar.entries(first, min(last, today), current_player()),
         earlier=f"{_date(first - 1):%Y-%m}" if oldest < first else None,

@@ -39,7 +39,8 @@ def page() -> str:
 
 @blueprint.app_template_filter()
 def date_and_time(wall_ms: int) -> str:
-    return str(gettext("%(time)s UTC", time=_formatted(wall_ms, "d MMM y, HH:mm")))
+    pattern = f"{dates.get_date_format(locale=get_locale()).pattern}, HH:mm"
+    return str(gettext("%(time)s UTC", time=_formatted(wall_ms, pattern)))
 
 
 @blueprint.app_template_filter()
