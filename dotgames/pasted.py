@@ -16,14 +16,16 @@ _TAIL = regex.compile(
     r"\p{Emoji_Modifier}\p{Format}\s\ufe0f/\\>*`~|…–—]*"
 )
 
+_PUNCTUATION = str.maketrans("،、؛。ー", ",,;.-")
 _DIGIT = re.compile(r"(?![0-9])\d")
 
 EMPHASIS = "_*`~\"'“”‘’"
 
 
 def normalised(text: str) -> str:
-    """Full-width letters, and the digits of any script, as a Western keyboard would type them."""
-    return _DIGIT.sub(lambda digit: str(int(digit[0])), unicodedata.normalize("NFKC", text))
+    """Full-width letters, and any script's digits and commas, as a Western keyboard types them."""
+    text = unicodedata.normalize("NFKC", text).translate(_PUNCTUATION)
+    return _DIGIT.sub(lambda digit: str(int(digit[0])), text)
 
 
 def visible(text: str) -> str:

@@ -86,8 +86,8 @@ def test_other_keyboards_digits_are_digits(player, game, digits):
 
     assert player.post(f"{game}/move", typed=typed("c3"), ply=typed("3")).status_code == 303
     assert player.state(game)["moves"][-1] == "c3"
-    assert notation.read(typed("1. h1 2. g1")).moves == ("h1", "g1")
-    assert chain.read(typed("a1 a2")) == chain.read("a1 a2")
+    assert notation.read(typed("1. h1، 2. g1、a1")).moves == ("h1", "g1", "a1")
+    assert chain.read(typed("a1،a2ーa3")) == chain.read("a1 a2 a3")
     plan = {"name": "Club", "shape": "square", "clock": "blitz", "minutes": typed("15")}
     path = player.post("/tournaments", **plan).location
     assert player.get("/t", query_string={"code": typed(path[3:])}).location == path
