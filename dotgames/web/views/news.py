@@ -98,7 +98,9 @@ def game_of_sending_page() -> str | None:
 
 
 def _game_in_address() -> str | None:
-    return (request.view_args or {}).get("game_id")
+    """The page being drawn may be the one that refuses a malformed id."""
+    game_id: str = (request.view_args or {}).get("game_id", "")
+    return game_id if game_id and game_id.isprintable() else None
 
 
 def _read(account: Account | None, shown_game: str | None) -> News:
