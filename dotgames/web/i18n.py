@@ -19,6 +19,13 @@ DEFAULT_LOCALE = "en_GB"  # the spelling of the source texts, and "25 Dec 2026"
 _safe = functools.cache(languages.safe_html)  # the catalogues bound it
 
 
+class Grouped(int):
+    """A count that picks its plural as any other, and prints as "1,234" or "1.234" through `%s`."""
+
+    def __str__(self) -> str:
+        return str(flask_babel.format_decimal(int(self)))
+
+
 def install(app: Flask) -> None:
     flask_babel.Babel(
         app,
@@ -40,6 +47,7 @@ def install(app: Flask) -> None:
     app.jinja_env.filters.update(
         translate=translate,
         listing=listing,
+        grouped=Grouped,
         shape_name=lambda shape: translate(vocabulary.SHAPES[shape]),
         level_name=lambda level: translate(vocabulary.LEVELS[level]),
         bot_name=lambda level: translate(vocabulary.bot(level)),

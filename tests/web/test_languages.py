@@ -1,11 +1,13 @@
 """Each reader gets their own language, and no translation or name becomes markup."""
 
+import flask
 import flask_babel
 import pytest
 from babel.support import NullTranslations
 
 from dotgames import chain
 from dotgames.duel import notation
+from dotgames.web.duel import updates
 from tests.support import catalogues
 from tests.support.markup import parse
 from tests.support.match import MOVES
@@ -115,3 +117,22 @@ def test_every_page_can_be_drawn_and_a_name_stays_text(make_site, player, code):
     player.play(path, MOVES[:1])
     page = player.page(path)
     assert ("<i id=x>%(a)s" in page.one(id="announcer").text, page.all(id="x")) == (True, [])
+
+
+@pytest.mark.parametrize("code", catalogues.TRANSLATED)
+def test_a_nameless_friends_score_card_has_a_short_label(player, visitor, code):
+    path = player.post("/duel", mode="invite", shape="triangle", first="me").location
+    visitor().post(f"{path}/join")
+    label = said(code, "Your friend", "on a score card")
+    assert speaking(player, code).page(path).soup.select_one(".cream .who bdi").text == label
+    assert len(label) <= 7
+
+
+@pytest.mark.parametrize(
+    ("code", "online", "watching"),
+    [("en", "12,345 people online", "1,200 people"), ("de", "12.345 online", "1.200 ")],
+)
+def test_large_counts_have_the_languages_separator(app, code, online, watching):
+    with app.test_request_context(headers={"Accept-Language": code}):
+        assert online in flask.get_template_attribute("lobby/_parts.html", "counts")(12_345, 0)
+        assert watching in updates.watchers(1200)

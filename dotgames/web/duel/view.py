@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from flask_babel import gettext
+from flask_babel import gettext, pgettext
 
 from dotgames import vocabulary
 from dotgames.clock import Moment
@@ -107,8 +107,12 @@ class GameView:
     def short_label(self, side: Side) -> str:
         """For a score card, which on a phone has room for one word."""
         is_nameless = not (self.game.names[side] or self.game.nicknames[side])
-        is_stranger = self.game.is_public and self.own_side is side.other and is_nameless
-        return str(gettext("Opponent")) if is_stranger else self.labels[side]
+        if not (is_nameless and self.game.is_between_people and self.own_side is side.other):
+            return self.labels[side]
+        if self.game.is_public:
+            return str(gettext("Opponent"))
+        # Translators: about seven letters fit on a small phone.
+        return str(pgettext("on a score card", "Your friend"))
 
     def nickname_of(self, side: Side) -> str | None:
         """The bare nickname in a label, for a place that marks it as a guest's in its own way."""
