@@ -80,7 +80,7 @@ game = Table(
     Column("green_earned", JsonText),  # the keys of the achievements that it earned
     Column("cream_earned", JsonText),
     Column("created_ms", BigInteger, nullable=False),
-    Column("updated_ms", BigInteger, nullable=False),
+    Column("updated_ms", BigInteger, nullable=False),  # stops when the game ends, and so dates it
     Index(None, "green_id", "status", "created_ms"),
     Index(None, "cream_id", "status", "created_ms"),
     Index(None, "status", "created_ms"),
