@@ -5,9 +5,10 @@ from gettext import NullTranslations
 
 from flask import render_template, session
 
-from dotgames.games.game import Mode, Status
+from dotgames.clock import Moment
+from dotgames.games.game import Game, Mode, Status
 from dotgames.web.context import is_at_host, origin
-from dotgames.web.duel.view import ClockDisplay, GameView
+from dotgames.web.duel.view import ClockDisplay, GameView, clock_displays, first_move_s
 from dotgames.web.i18n import catalogue
 from dotgames.web.identity import is_signed_in
 
@@ -25,11 +26,10 @@ def _for_forms(view: GameView) -> object:
     return (session["csrf_token"], origin()) if view.seats else None
 
 
-def clocks(view: GameView) -> str:
-    language, version = catalogue(), view.game.version
-    if view.first_move_s is not None:
-        return _countdown(view.first_move_s, version, language)
-    return "".join(_clock(display, version, language) for display in view.clocks)
+def clocks(game: Game, now: Moment, language: NullTranslations) -> str:
+    if (seconds := first_move_s(game, now)) is not None:
+        return _countdown(seconds, game.version, language)
+    return "".join(_clock(display, game.version, language) for display in clock_displays(game, now))
 
 
 def watchers(count: int) -> str:

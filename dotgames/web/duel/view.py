@@ -43,12 +43,11 @@ class GameView:
 
     @classmethod
     def of(cls, game: Game, player: str | None, now: Moment) -> "GameView":
-        left_ms = first_move_ms(game, now)
         return cls(
             game,
             game.seats_of(player),
             clock_displays(game, now),
-            first_move_s=None if left_ms is None else -(-left_ms // 1000),
+            first_move_s=first_move_s(game, now),
             is_bot_late=game.awaits_bot and now.wall_ms >= game.updated_ms + BOT_IS_LATE_MS,
         )
 
@@ -155,6 +154,11 @@ def first_move_ms(game: Game, now: Moment) -> int | None:
     if game.has_begun or game.deadline_ms is None:
         return None
     return max(0, game.deadline_ms - now.play_ms)
+
+
+def first_move_s(game: Game, now: Moment) -> int | None:
+    left_ms = first_move_ms(game, now)
+    return None if left_ms is None else -(-left_ms // 1000)
 
 
 def clock_displays(game: Game, now: Moment) -> tuple[ClockDisplay, ...]:

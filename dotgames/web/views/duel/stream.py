@@ -16,7 +16,7 @@ from dotgames.refusals import NotYours, Unavailable, Unknown
 from dotgames.web import connection_limits, forms, sse
 from dotgames.web.context import now, timekeeper
 from dotgames.web.duel import talk, updates
-from dotgames.web.duel.ticks import Metronome, TimeWarnings, is_overdue, until_overdue_s
+from dotgames.web.duel.ticks import Ticker, is_overdue
 from dotgames.web.duel.view import GameView
 from dotgames.web.i18n import translate
 from dotgames.web.identity import current_player
@@ -54,7 +54,7 @@ def _events(watch: Watch, game: Game, page_version: int) -> Iterator[str]:
     """The whole game at first and after each change. Between changes, only the clocks."""
     player, play_time = current_player(), timekeeper()
     game_topic, watchers_topic, *news_topics = watch.topics
-    metronome, warnings, news_feed = Metronome(), TimeWarnings(), news.Feed()
+    ticker, news_feed = Ticker(watch), news.Feed()
     changes: dict[Topic, Any] = dict.fromkeys(watch.topics, game)
     shown_version, was_bot_late = 0, False
     # Only a page from before the rematch is sent on, so the old game can still be opened.
@@ -78,22 +78,18 @@ def _events(watch: Watch, game: Game, page_version: int) -> Iterator[str]:
             if game.rematch_id and view.seats and not knows_of_rematch:
                 html += render_template("duel/_to_rematch.html", game=game)
             was_bot_late = view.is_bot_late
-        elif view.is_ticking and not changes:
-            html += updates.clocks(view)
         html += talk_feed.latest(view, moment)
         if (watchers := changes.get(watchers_topic, shown_watchers)) != shown_watchers:
             html += updates.watchers(watchers)
             shown_watchers = watchers
-        if warning := warnings.due(view):
-            html += render_template("duel/_time_warning.html", **warning)
+        html += ticker.warning(game, view.own_side, moment)
         if any(topic in changes for topic in news_topics):
             html += news_feed.latest()
         if html or not changes or game.version > shown_version:  # even a phrase that goes unheard
             yield html
         shown_version = game.version
 
-        pause_s = metronome.pause_s(game, moment, has_ticked=not changes)
-        changes = watch.wait(min(pause_s, until_overdue_s(game, moment), sse.HEARTBEAT_S))
+        changes = yield from ticker.until_news(view, moment)
         if changes.get(game_topic, game) is None:
             yield render_template("duel/_out_of_reach.html")
             raise Closed
