@@ -10,7 +10,7 @@ from dotgames.games.game import BOT
 from dotgames.games.terms import OnPuzzle
 from dotgames.study import pictures
 from dotgames.web import addresses, context, qr
-from dotgames.web.duel import drawing, geometry, questions, talk, words
+from dotgames.web.duel import controls, drawing, geometry, questions, talk, words
 
 
 def install(app: Flask) -> None:
@@ -20,6 +20,7 @@ def install(app: Flask) -> None:
         PHRASES=phrases.TEXTS,
         SIDES=SIDES,
         drawing=drawing,
+        game_controls=controls.html,
         geometry=geometry,
         words=words,
         questions=questions,

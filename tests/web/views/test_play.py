@@ -79,6 +79,29 @@ def test_undo_takes_back_one_move_and_the_version_still_grows(player, game, htmx
     assert state["version"] > version
 
 
+def fields_of(page, form_id):
+    inputs = page.one(id=form_id).all("input") + page.all("input", form=form_id)
+    return {field["name"]: field["value"] for field in inputs}
+
+
+@pytest.mark.parametrize("action", ["undo", "resign"])
+def test_a_button_at_one_screen_acts_only_on_the_board_that_it_was_shown_with(player, game, action):
+    before = fields_of(player.page(game), f"{action}-form")
+    after = fields_of(parse(player.move(game, "c3", htmx=True).text), f"{action}-form")
+    assert player.post(f"{game}/{action}", **before).status_code == 409
+    assert player.post(f"{game}/{action}", **after).status_code == 303
+
+
+def test_the_buttons_follow_the_players_language_and_token(player, game):
+    assert player.page(game).one(id="resign").text == "Resign"
+    player.post("/settings", language="de")
+    assert player.page(game).one(id="resign").text == "Aufgeben"
+    with player.client.session_transaction() as session:
+        del session["csrf_token"]
+    fields = fields_of(player.page(game), "undo-form")
+    assert player.post(f"{game}/undo", **fields).status_code == 303
+
+
 def test_the_side_to_move_resigns(player, game, htmx):
     assert player.post(f"{game}/resign", htmx).status_code == (200 if htmx else 303)
     state = player.state(game)
