@@ -14,17 +14,17 @@ from flask import Flask
 from dotgames.db import transactions
 from dotgames.duel import puzzle_maker, search
 from dotgames.games import listings, timeouts
-from dotgames.jobs import analysis, relay
+from dotgames.jobs import analysis, attendance, relay
 from dotgames.jobs.bot_moves import BotPlayer
 from dotgames.jobs.drill_stock import Stocker
 from dotgames.jobs.search_pool import Pool
 from dotgames.jobs.tasks import Tasks, attempt
-from dotgames.matchmaking import challenges, open_games, queue, seeking
-from dotgames.players import accounts, guesses, guests, reports
-from dotgames.realtime import notifications, presence, pubsub, uptime
+from dotgames.matchmaking import challenges, open_games, queue
+from dotgames.players import guesses, guests, reports
+from dotgames.realtime import presence, uptime
 from dotgames.realtime.play_time import Timekeeper
 from dotgames.study import puzzle_store, reviews
-from dotgames.tournaments import entrants, rounds
+from dotgames.tournaments import rounds
 
 _STEP_S = 0.1
 _BEAT_EVERY_S = 0.2
@@ -57,14 +57,14 @@ class Jobs:
             _Job(uptime.NOTE_EVERY_MS / 1000, lambda: uptime.note(self._time.wall_ms())),
             _Job(0.5, lambda: self._chores.start("tournaments", self._pair_entrants)),
             _Job(10, lambda: rounds.delete_an_expired_one(self._time.now())),
-            _Job(2, self._keep_entrants_here),
-            _Job(2, self._keep_watching_entrants_here),
+            _Job(2, lambda: attendance.keep_entrants(self._time.now())),
+            _Job(2, lambda: attendance.keep_watching_entrants(self._time.now())),
             _Job(1, lambda: challenges.expire(self._time.now())),
             _Job(1, lambda: listings.lapse(self._time.now())),
             _Job(0.2, lambda: self.lookout.look_if_followed(self._time.now())),
             _Job(10, lambda: queue.drop_lapsed(self._time.now())),
-            _Job(30, self._mark_present),
-            _Job(2, self._keep_places),
+            _Job(30, lambda: attendance.mark_online(self._time.now())),
+            _Job(2, lambda: attendance.keep_places(self._time.now())),
             _Job(presence.RECORD_EVERY_S, lambda: self._presence.run(self._time.wall_ms())),
             _Job(60, lambda: presence.prune(self._time.wall_ms())),
             _Job(0.4, self._start_reviews),
@@ -133,36 +133,8 @@ class Jobs:
         while not self._stopping.is_set() and analysis.take_a_turn(self.pool, self._time.now):
             pass
 
-    def _mark_present(self) -> None:
-        """Whoever has a stream open is online."""
-        for batch in relay.in_batches(pubsub.current().versions("account")):
-            accounts.mark_seen(batch, self._time.wall_ms())
-
-    def _keep_places(self) -> None:
-        """For whoever has a stream that would tell them of an opponent."""
-        for kind in notifications.VERSIONS:
-            for batch in relay.in_batches(pubsub.current().versions(kind)):
-                seeking.keep(list(batch), self._time.now())
-
     def _pair_entrants(self) -> None:
         rounds.pair_everyone(self._time.now)
-
-    def _keep_entrants_here(self) -> None:
-        """The stream of a tournament's page watches its entrant, to say that the page is open."""
-        for batch in relay.in_batches(pubsub.current().versions("entrant")):
-            entrants.mark_here(list(batch), entrants.STREAM_MS, self._time.now())
-
-    def _keep_watching_entrants_here(self) -> None:
-        """Only over a stream that would tell them of their own next game."""
-        visits = [
-            (watch.visit[0], player)
-            for watch in pubsub.current().watches()
-            if watch.visit and watch.visit[0]
-            for kind, player in watch.topics
-            if kind in notifications.VERSIONS
-        ]
-        if visits and (watching := entrants.watching(visits)):
-            entrants.mark_here(watching, entrants.STREAM_MS, self._time.now())
 
     def _heartbeat(self) -> None:
         """Apart from the jobs: a slow one would pass for an outage, and stop every clock."""
