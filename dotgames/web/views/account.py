@@ -11,7 +11,6 @@ from dotgames.players.export import export
 from dotgames.refusals import Malformed, Refusal, WrongMoment
 from dotgames.web import errors, forms, identity
 from dotgames.web.context import now, settings
-from dotgames.web.i18n import translate
 from dotgames.web.identity import current_player, login_required
 from dotgames.web.rate_limits import limiter
 
@@ -69,5 +68,4 @@ def delete() -> ResponseReturnValue:
 @blueprint.errorhandler(Malformed)
 @blueprint.errorhandler(WrongMoment)
 def show_settings_again(refusal: Refusal) -> ResponseReturnValue:
-    page = render_template("home/settings.html", problem=translate(refusal.message))
-    return page, errors.status_of(refusal)
+    return errors.explain_in_form(refusal, "home/settings.html")
