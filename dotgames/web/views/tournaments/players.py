@@ -14,6 +14,7 @@ from dotgames.tournaments import entrants, generated_names, hosts, store, wherea
 from dotgames.tournaments.store import Entrant, Tournament
 from dotgames.web import errors, forms, identity, nicknames, tournament_page, tournament_tables
 from dotgames.web.context import go_to, is_htmx, now, settings
+from dotgames.web.i18n import language
 from dotgames.web.views.tournaments import lookup
 
 blueprint = lookup.blueprint_for("tournament", __name__)
@@ -68,7 +69,7 @@ def pause(code: str, action: str) -> ResponseReturnValue:
 
 def _names(tournament: Tournament) -> Iterable[str]:
     if tournament.gives_nicknames:
-        return generated_names.candidates(random.Random())
+        return generated_names.candidates(random.Random(), language())
     if (name := forms.nickname("name")) is None:
         raise Malformed(message("Type a nickname, so that the others know who you are."))
     staff_names.refuse(name, settings().site_name)
