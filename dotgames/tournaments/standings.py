@@ -46,6 +46,10 @@ class Table:
         """What each finished game was worth to Green and to Cream, by the game's id."""
         return dict(zip(self._results, arena.points_for(self._results.values()), strict=True))
 
+    def shown_rank(self, row: arena.Standing) -> int | None:
+        """None until a game has a result, when everyone would be first."""
+        return row.rank if self._results else None
+
     def games_of(self, entrant_id: str) -> list[Pairing]:
         return [game for game in self.pairings if entrant_id in (game.green_id, game.cream_id)]
 

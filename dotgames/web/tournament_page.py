@@ -116,7 +116,7 @@ def outcome(table: Table, game: Pairing, entrant_id: str) -> Outcome:
 def _index(table: Table) -> _Index:
     finished = [game for game in table.pairings if game.moves is not None]
     lines = tuple(
-        Line(it, table.entrants[it].name, row.rank if finished else None, row.points, row.games)
+        Line(it, table.entrants[it].name, table.shown_rank(row), row.points, row.games)
         for it, row in table.row_of.items()
     )
     running = dict.fromkeys(filter(None, (table.entrants[it].game_id for it in table.row_of)))

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from dotgames import languages
 from dotgames.clock import DAY_MS
 from dotgames.players import naming
 from dotgames.tournaments import entrants, generated_names
@@ -170,7 +171,35 @@ def test_the_private_link_makes_a_host_only_when_its_button_is_pressed(event, pl
     event.order("open")
 
 
-def test_generated_names_are_valid_distinct_and_enough():
-    names = list(generated_names.candidates(Random(1)))
+@pytest.mark.parametrize("language", languages.NAMES)
+def test_generated_names_are_valid_distinct_and_enough(language):
+    names = list(generated_names.candidates(Random(1), language))
     assert len({naming.key(name) for name in names}) == len(names) >= 2 * entrants.MOST
     assert all(naming.nickname(name) == name for name in names)
+
+
+@pytest.mark.parametrize("language", languages.NAMES)
+def test_a_player_is_given_a_name_in_their_language_like_the_forms_example(
+    visitor, run_jobs, player, language
+):
+    event = Event(visitor, run_jobs, names=(), start=False, nicknames="on")
+    names = set(generated_names.candidates(Random(1), language))
+    player.post("/settings", language=language)
+    player.post(f"{event.path}/join")
+    [given] = event.points
+    assert given in names
+    form = player.get("/tournaments").text
+    assert any(name in form for name in names)
+
+
+def test_no_rank_is_shown_until_a_game_has_a_result(event):
+    def ranks():
+        pages = [event.host.page(f"{event.path}/{it}") for it in ("screen", "standings")]
+        cells = [row.all("td")[0] for page in pages for row in page.one("tbody").all("tr")]
+        leader = event.host.page(pages[1].one("tbody").all("a")[0]["href"])
+        return [cell.text for cell in (*cells, leader.all("dd")[0])]
+
+    [game] = event.pair()
+    assert ranks() == ["–"] * 5
+    event.win_for_green(game)
+    assert ranks() == ["1", "2", "1", "2", "1"]
