@@ -17,7 +17,6 @@ from dotgames.web.context import go_to, is_htmx, now
 from dotgames.web.duel import appraisal
 from dotgames.web.duel.stepper import Stepper
 from dotgames.web.duel.view import GameView
-from dotgames.web.i18n import translate
 from dotgames.web.identity import current_player
 from dotgames.web.rate_limits import limiter, needs_room_for_a_game
 
@@ -139,10 +138,7 @@ def paste() -> ResponseReturnValue:
         position = notation.read(forms.field("moves"), None if shape == "auto" else shape)
         puzzle_store.refuse_if_todays(position, now())
     except (Malformed, Illegal, NotYours, Unknown, WrongMoment) as refusal:
-        form = render_template(
-            "review/paste.html", problem=translate(refusal.message), given=request.form
-        )
-        return form, errors.status_of(refusal)
+        return errors.explain_in_form(refusal, "review/paste.html", given=request.form)
     game = reviews.add_pasted(position, current_player(), now())
     return go_to(url_for(".page", game_id=game.id))
 
