@@ -4,13 +4,17 @@ import secrets
 import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 
 from dotgames.duel import drill_maker
+from dotgames.duel.drills import Drill
 from dotgames.jobs.search_pool import Pool
+from dotgames.refusals import Unavailable
 from dotgames.study import drill_store
 
 _MOST_MISSES = 8  # in a row, after which a theme rests so that it can't keep a core busy
 _REST_S = 60
+LONGEST_WAIT_S = 3  # after which no search is begun for a player who waits
 
 
 class Stocker:
@@ -26,7 +30,8 @@ class Stocker:
         if not low:
             return False
         theme = min(low, key=self._misses.__getitem__)  # a rare theme holds up no other
-        self._misses[theme] = 0 if self._make(theme) else self._misses[theme] + 1
+        drill = self._pool.run(drill_maker.find, theme, secrets.randbits(64), chore=True)
+        self._misses[theme] = 0 if _store(drill) else self._misses[theme] + 1
         if self._misses[theme] >= _MOST_MISSES:
             self._misses[theme], self._rests_until[theme] = 0, self._seconds() + _REST_S
         return True
@@ -39,8 +44,18 @@ class Stocker:
         ]
         if not themes or not any(stock.values()):
             return False
-        return any(self._make(secrets.choice(themes)) for _ in range(_MOST_MISSES))
+        until = self._seconds() + LONGEST_WAIT_S
 
-    def _make(self, theme: str) -> bool:
-        drill = self._pool.run(drill_maker.find, theme, secrets.randbits(64), chore=True)
-        return drill is not None and drill_store.add(drill)
+        def is_in_time() -> bool:
+            return self._seconds() < until
+
+        with suppress(Unavailable):  # its turn didn't come in time
+            for _ in range(_MOST_MISSES):
+                wanted = secrets.choice(themes), secrets.randbits(64)
+                if _store(self._pool.study(drill_maker.find, *wanted, is_wanted=is_in_time)):
+                    return True
+        return False
+
+
+def _store(drill: Drill | None) -> bool:
+    return drill is not None and drill_store.add(drill)

@@ -63,11 +63,11 @@ def stocked(tx: Transaction) -> dict[str, int]:
 
 @transactional
 def running_low(tx: Transaction) -> list[str]:
-    """The themes that need more puzzles, the one nearest to running out first."""
+    """The themes that need more puzzles, nearest to running out first, then smallest."""
     stock, met = stocked(), dict.fromkeys(THEMES, 0) | dict(tx.run(sa.select(_demand)).all())
     wanted = {theme: met[theme] + AHEAD if met[theme] else FIRST_STOCK for theme in THEMES}
     low = [theme for theme in THEMES if stock[theme] < min(wanted[theme], MOST_STOCKED)]
-    return sorted(low, key=lambda theme: stock[theme] - met[theme])
+    return sorted(low, key=lambda theme: (stock[theme] - met[theme], stock[theme]))
 
 
 def note_demand(tx: Transaction, theme: str, met: int) -> None:

@@ -10,10 +10,12 @@ from dotgames.duel import drills as answers
 from dotgames.duel import rules
 from dotgames.duel.drills import THEMES
 from dotgames.jobs.drill_stock import Stocker
+from dotgames.jobs.search_pool import Pool
 from dotgames.study import drill_store
 from tests.support import drills
 from tests.support.databases import sql
 from tests.support.drills import CLAIM, EITHER, LONG, miss, solve, start
+from tests.support.markup import parse
 
 UNTRIED = {"rating": 1200, "tried": 0, "solved": 0}
 SOLVED_ONE = {"rating": 1220, "tried": 1, "solved": 1}
@@ -22,7 +24,8 @@ MISSED_ONE = {"rating": 1180, "tried": 1, "solved": 0}
 
 @pytest.fixture(autouse=True)
 def _nothing_is_found(app, monkeypatch):
-    monkeypatch.setattr(app.extensions["jobs"].pool, "run", lambda *_, **__: None)
+    for way in ("run", "study"):
+        monkeypatch.setattr(app.extensions["jobs"].pool, way, lambda *_, **__: None)
 
 
 def standing(player):
@@ -148,8 +151,50 @@ def test_puzzles_are_near_the_rating_varied_and_never_repeated(app, player, inst
 
 def test_a_player_who_outruns_the_stock_waits_for_a_new_one(app, player, monkeypatch):
     drills.stock(app, LONG)
-    monkeypatch.setattr(app.extensions["jobs"].pool, "run", lambda *_, **__: CLAIM)
+    monkeypatch.setattr(app.extensions["jobs"].pool, "study", lambda *_, **__: CLAIM)
     assert player.state(start(player, "claim"))["moves"] == list(CLAIM.position.moves)
+
+
+def test_no_search_is_begun_for_a_player_who_has_waited_long_enough(app, tmp_path):
+    clock = [0]
+
+    class SlowAndFruitless(Pool):
+        def _call(self, *_):
+            clock[0] += 2
+
+    drills.stock(app, LONG)
+    with app.app_context():
+        assert not Stocker(SlowAndFruitless(tmp_path), lambda: clock[0]).make_now("claim")
+    assert clock == [4]
+
+
+def test_the_page_for_no_puzzle_asks_again_for_the_same_theme(app, player):
+    player.sign_in("Ann")
+    refused = player.post("/puzzles/next", theme="claim")
+    assert (refused.status_code, "Ann" in refused.text) == (503, True)
+    form = parse(refused.text).one("form", action="/puzzles/next")
+    assert form.one("input", name="theme")["value"] == "claim"
+
+    def ask():
+        return player.post("/puzzles/next", htmx=True, theme="claim", waiting="yes")
+
+    assert ask().status_code == 204
+    drills.stock(app, CLAIM)
+    assert ask().headers["HX-Redirect"] == start(player)
+
+
+def test_a_new_sites_first_solver_does_not_keep_the_other_themes_waiting(app, player):
+    drills.stock(app, lookalike(1, THEMES[0]))
+    start(player)
+    with app.app_context():
+        assert drill_store.running_low()[-1] == THEMES[0]
+
+
+def test_only_the_solvers_card_shows_a_rating(app, player):
+    drills.stock(app, CLAIM)
+    solve(player, path := start(player))
+    shown = player.page(path).all("small", **{"class": "rating"})
+    assert [it.text for it in shown] == ["rated 1200 +20"]
 
 
 def test_a_mirrored_position_is_not_stored_again(app):

@@ -11,8 +11,9 @@ from dotgames.messages import message
 from dotgames.refusals import Unavailable
 from dotgames.study import solvers
 from dotgames.web import forms
-from dotgames.web.context import go_to, jobs, now
+from dotgames.web.context import go_to, is_htmx, jobs, now
 from dotgames.web.duel import debrief
+from dotgames.web.i18n import translate
 from dotgames.web.identity import current_player
 from dotgames.web.learn import strategy
 from dotgames.web.rate_limits import limiter
@@ -47,9 +48,14 @@ def next_one() -> ResponseReturnValue:
     game = _start(theme)
     if game is None and jobs().drills.make_now(theme):
         game = _start(theme)
-    if game is None:
+    if game:
+        return go_to(url_for("play.page", game_id=game.id))
+    if is_htmx() and forms.flag("waiting"):
+        return "", 204
+    if is_htmx():
         raise Unavailable(NONE_READY)
-    return go_to(url_for("play.page", game_id=game.id))
+    page = render_template("puzzles/waiting.html", sentence=translate(NONE_READY), theme=theme)
+    return page, 503, {"Retry-After": "2"}
 
 
 def _start(theme: str | None) -> Game | None:
