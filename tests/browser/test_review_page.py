@@ -83,3 +83,38 @@ def test_a_dot_is_tried_valued_and_left_for_the_game(new_page, javascript):
     expect(page.locator(".costs .cost")).to_have_count(34, timeout=60_000)
     page.get_by_role("link", name="Return to the game").click()
     shows(page, 0)
+
+
+def stands_at(page, *moves):
+    expect(page.locator("#stepper")).to_have_attribute("data-ply", str(len(moves)), timeout=15_000)
+    expect(page.locator(".moves a [translate]")).to_have_text(list(moves))
+
+
+def test_back_takes_back_a_tried_dot_and_the_best_line(new_page):
+    page = new_page()
+    page.goto("/analysis")
+    for ply, dot in enumerate(("c3", "d2"), 1):
+        page.locator(f"#dot-{dot}").click()
+        stands_at(page, *("c3", "d2")[:ply])
+    page.locator("#best-line").click(timeout=90_000)
+    expect(page).to_have_url(re.compile(r"ply=3"), timeout=60_000)
+    for go, moves in ((page.go_back, "c3 d2"), (page.go_back, "c3"), (page.go_forward, "c3 d2")):
+        go()
+        stands_at(page, *moves.split())
+
+
+def test_back_leaves_a_review_however_many_steps_were_taken(new_page):
+    page = open_review(new_page())
+    for ply in (1, 2):
+        page.keyboard.press("ArrowRight")
+        shows(page, ply)
+    page.go_back()
+    expect(page.get_by_role("button", name="Review it")).to_be_visible()
+
+
+def test_dots_tapped_ahead_of_the_answer_are_each_played_once(new_page):
+    page = new_page()
+    page.goto("/analysis?values=off")
+    page.evaluate("['c3', 'c3', 'd2', 'b2'].forEach(dot => window[`dot-${dot}`].click())")
+    stands_at(page, "c3", "d2", "b2")
+    expect(page.locator("#notice")).to_be_empty()
