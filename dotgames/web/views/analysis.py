@@ -5,7 +5,9 @@ from flask.typing import ResponseReturnValue
 
 from dotgames.duel import notation, rules
 from dotgames.duel.board import SHAPES
-from dotgames.web import forms
+from dotgames.refusals import Illegal, Malformed
+from dotgames.web import errors, forms
+from dotgames.web.context import is_htmx
 from dotgames.web.duel import appraisal
 from dotgames.web.duel.stepper import Stepper
 from dotgames.web.identity import current_player
@@ -16,8 +18,13 @@ blueprint = Blueprint("analysis", __name__)
 
 @blueprint.get("/analysis")
 @limiter.limit("600/minute", key_func=current_player)
-def page() -> str:
-    stepper = _asked_for()
+def page() -> ResponseReturnValue:
+    try:
+        stepper = _asked_for()
+    except (Malformed, Illegal) as refusal:
+        if is_htmx():
+            raise
+        return errors.explain_in_form(refusal, "analysis/refused.html", typed=forms.field("moves"))
     if appraisal.is_asked_for_alone():
         return appraisal.alone(stepper)
     appraisal.require_open(stepper.position)

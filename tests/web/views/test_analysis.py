@@ -69,6 +69,11 @@ def test_a_bad_position_names_the_move(player, path, query):
     assert "z9" in response.text
 
 
+def test_a_mistyped_position_stays_in_the_form(player):
+    page = parse(player.get("/analysis?moves=h1+z9+<b>").text)
+    assert page.one("input", name="moves")["value"] == "h1 z9 <b>"
+
+
 def test_a_tap_extends_the_line_follows_it_or_branches_and_returns(player):
     line = "/analysis?shape=triangle&moves=h1+g1+a1"
     assert shown(player.page("/analysis?moves=h1+g1&shape=triangle&move=A1")) == line
