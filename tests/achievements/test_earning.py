@@ -147,3 +147,14 @@ def test_dot_chains_stay_in_the_browser(player, visitor, settings, instance):
     assert sql(instance, "SELECT * FROM progress") == []
     player.client.set_cookie("chain_achievements", "forged")
     assert earned(player) == {"chain_moves"}  # which the best score vouches for
+
+
+def test_the_badges_earned_head_the_page(app, player):
+    def shelf():
+        return [link["href"] for link in player.page("/achievements").soup.select(".shelf a")]
+
+    assert shelf() == []
+    drills.stock(app, drills.CLAIM)
+    drills.solve(player, drills.start(player))
+    [key] = earned(player)
+    assert shelf() == [f"#{key}"]
