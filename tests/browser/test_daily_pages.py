@@ -9,6 +9,7 @@ from werkzeug.serving import make_server
 from dotgames.clock import DAY_MS
 from dotgames.study import puzzle_store
 from tests.browser.duel_page import PHONE, DuelPage, _post
+from tests.support import drills
 from tests.support.axe import assert_accessible
 from tests.support.daily import any_puzzle
 
@@ -70,3 +71,23 @@ def test_yesterdays_solution_is_stepped_through_by_keys(page):
         page.keyboard.press(key)
         expect(page.locator("#stepper")).to_have_attribute("data-ply", str(ply))
     assert_well_made(page)
+
+
+def test_the_start_button_and_today_in_the_calendar_need_no_scrolling(page):
+    _post(page, "/signin/local", {"name": "Ann"})
+    for path, wanted in (("/daily", "#start"), ("/daily/calendar", ".calendar [aria-current]")):
+        page.goto(path)
+        box = page.locator(wanted).bounding_box()
+        assert box["y"] + box["height"] <= page.locator("#menu").bounding_box()["y"], path
+    weeks = page.locator(".calendar tbody tr")
+    with_puzzles = weeks.filter(has=page.locator("a")).first
+    assert weeks.first.bounding_box()["height"] < with_puzzles.bounding_box()["height"]
+
+
+def test_an_endless_puzzle_that_was_not_ready_opens_by_itself(page, app):
+    page.goto("/puzzles")
+    page.get_by_role("button", name="Start solving").click()
+    expect(page.get_by_role("button", name="Try again")).to_be_visible()
+    assert_well_made(page)
+    drills.stock(app, drills.CLAIM)
+    assert DuelPage.shown_in(page).ply == drills.CLAIM.position.ply

@@ -51,3 +51,23 @@ def test_arabic_mirrors_the_page_but_neither_board(new_page):
     assert centre(page.locator("#dot-a1"))[0] < centre(page.locator("#dot-a2"))[0]
     page.mouse.click(*centre(page.locator('#beads use[x="100"][y="0"]')))
     expect(page.locator("#dot-a2")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_lessons_steps_and_its_way_out_share_a_row(new_page):
+    page = new_page(locale="de", **NARROW)
+    page.goto("/learn/strategy/wait")
+    steps, way_out = (centre(page.locator(f".course > {tag}"))[1] for tag in ("ol", "a"))
+    assert way_out == pytest.approx(steps, abs=3)
+
+
+def test_the_word_beside_a_costly_move_is_not_broken(new_page):
+    page = new_page(locale="de", **NARROW)
+    page.goto(_post(page, "/review", {"moves": "Triangle: b1 g1 c1 f1 d1 d2 d3 d4 e1"}))
+    word = page.locator(".mistakes small", has_text="geschätzt").first
+    word.wait_for(timeout=90_000)
+    count_lines = """word => {
+        const range = new Range();
+        range.selectNodeContents(word);
+        return range.getClientRects().length;
+    }"""
+    assert word.evaluate(count_lines) == 1
