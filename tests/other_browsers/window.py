@@ -88,7 +88,7 @@ class Window:
             self.wait_for_ply(ply)
 
     def type(self, move):
-        if not self.find("#typed").is_displayed():
+        if not self.find("#in-words").get_property("open"):
             self.find("#in-words summary").click()
         self.find("#typed").send_keys(move, Keys.ENTER)
 
