@@ -14,7 +14,7 @@ from dotgames.games import actions, store
 from dotgames.games.game import Game, Status
 from dotgames.rating import START
 
-CANDIDATES = 500  # of each kind, the latest are compared by rating
+CANDIDATES = 500  # of each kind, the latest begun are compared by rating, or by when they ended
 KEPT = 36  # more than a page shows, as each viewer's blocks are taken out afterwards
 IDLE_MS = 600_000  # a game that nobody has moved in for this long is no longer live
 
@@ -35,8 +35,10 @@ def selection(tx: Transaction, now_ms: int) -> Selection:
     if (room := KEPT - sum(not _is_slow(game, now_ms) for game in running)) > 0:
         slow = _latest(Status.PLAYING, _game.c.due_ms.is_not(None), CANDIDATES)
         running = sorted(running + _best(tx, slow, room), key=lambda game: _is_slow(game, now_ms))
-    recent = _latest(Status.FINISHED, _game.c.due_ms.is_(None), KEPT)
-    finished = among(tx.run(sa.select(recent.c.id)).scalars().all()).values()
+    # The index goes by when a game began, and a correspondence game ends long after that.
+    recent = _latest(Status.FINISHED, _game.c.due_ms.is_(None), CANDIDATES)
+    last_ended = sa.select(recent.c.id).order_by(recent.c.updated_ms.desc()).limit(KEPT)
+    finished = among(tx.run(last_ended).scalars().all()).values()
     return Selection(running[:KEPT], sorted(finished, key=lambda game: -game.updated_ms))
 
 

@@ -201,3 +201,25 @@ def test_a_finished_correspondence_game_is_shown(visitor):
     taker.post(f"{path}/resign")
     assert maker.state(path)["status"] == "finished"
     assert shown(visitor()) == [path]
+
+
+def test_a_long_game_that_has_just_ended_comes_before_those_begun_since(
+    ranked, fake_time, visitor, monkeypatch
+):
+    monkeypatch.setattr(public, "KEPT", 1)
+    maker, taker = visitor(), visitor()
+    slow = listed(maker, taker, "3d")
+    in_turn = (maker, taker) if maker.state(slow)["you"] == "green" else (taker, maker)
+    for mover, dot in zip(in_turn, ("b2", "c3"), strict=True):
+        mover.play(slow, [dot])
+    fake_time.advance(1000)
+    quick = ranked("Ann", "Bob")
+    quick.resign(quick.green)
+    fake_time.advance(1000)
+    taker.post(f"{slow}/resign")
+    assert shown(visitor()) == [slow]
+
+
+def test_a_profile_says_which_games_its_figures_count(player):
+    figures = player.sign_in("Ann").page("/players/Ann").soup.select_one(".figures")
+    assert figures.find_previous_sibling("h2").text == "Ranked play"
