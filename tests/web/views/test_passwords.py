@@ -259,3 +259,13 @@ def test_a_public_site_offers_passwords_unless_they_are_off(make_app, settings):
 @pytest.mark.parametrize("path", ["/signup", "/signin/password", "/signin/local"])
 def test_a_form_far_past_the_limit_is_a_413(player, path):
     assert player.post(path, name="Ada", password="x" * 50_000).status_code == 413
+
+
+def test_the_codes_page_invites_no_detour_that_would_lose_it(player):
+    player.start()
+    player.post("/signup", name="Ann", password=PASSWORD)
+    detours = "a.language, .unanswered"
+    page = player.page("/account/recovery")
+    assert page.one(id="recovery-code").text
+    assert not page.soup.select(detours)
+    assert len(player.page("/account/recovery").soup.select(detours)) == 2
