@@ -66,3 +66,10 @@ def test_a_broken_link_to_older_games_is_explained(player, before):
     reply = player.get(f"/games?before={before}")
     assert reply.status_code == 422
     assert "is not a place in your list of games" in reply.text
+
+
+def test_an_invite_that_nobody_has_taken_shows_no_score(player, visitor):
+    path = player.start(mode="invite", clock="none")
+    assert "0 – 0" not in player.page("/games").one("a", href=path).text
+    visitor().post(f"{path}/join")
+    assert "You 0 – 0 Your opponent" in player.page("/games").one("main").one("ul").text
