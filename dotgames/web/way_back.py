@@ -41,6 +41,12 @@ def page_of_form() -> str | None:
     return url_for(_FORMS_ARE_ON.get(endpoint.partition(".")[0], "home.front_page"))
 
 
+def sending_page() -> str:
+    """For a form that comes by stream, and so can't name the page that it is on."""
+    page = (request.referrer or "").partition("://")[2].removeprefix(request.host)
+    return forms.local_path(page)
+
+
 def here() -> str:
     """The page being drawn, as somewhere to come back to."""
     if request.blueprint in ("signin", "google", "passwords") or request.endpoint == _LANGUAGES:

@@ -23,6 +23,7 @@ stream.addEventListener("htmx:sse:after:message", heardFromServer);
 stream.addEventListener("htmx:sse:error", () => showDown(true));
 window.addEventListener("offline", () => showDown(true));
 window.addEventListener("online", reconnect);
+document.addEventListener("stream:outdated", reconnect);
 
 // A hidden tab keeps its stream only while it waits for an opponent, so that its title can say
 // "Your turn". Browsers allow few connections, so it opens no new one until it is shown, unless a

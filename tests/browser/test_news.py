@@ -65,3 +65,17 @@ def test_a_listed_player_in_a_hidden_bot_game_is_called_by_card_title_and_sound(
     expect(page).to_have_title("Your game has begun! · Your turn · DotDuel")
     hears(page, [392, 523, 659, 784])
     expect(page.locator(f'#news a[href="{invite}"]')).to_be_in_viewport(ratio=1)
+
+
+def test_a_closed_card_does_not_come_back_with_other_news(new_page):
+    page, other = new_page(**PHONE), new_page(False)
+    closed, later = (DuelPage.invite(page, clock="3d").path for _ in range(2))
+    _post(other, f"{closed}/join", {})
+    with page.expect_response(STREAM):
+        page.goto("/games")
+    assert_accessible(page)
+    with page.expect_response(STREAM):
+        page.get_by_role("button", name="Close", exact=True).click()
+    expect(page.locator("#news .card")).to_have_count(0)
+    _post(other, f"{later}/join", {})
+    expect(page.locator("#news a")).to_have_attribute("href", later)

@@ -6,13 +6,14 @@ from flask import Blueprint, flash, render_template, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
-from dotgames.games import history
+from dotgames.games import actions, history, referee
 from dotgames.messages import message
 from dotgames.refusals import Malformed, quoted
-from dotgames.web import forms
-from dotgames.web.context import go_to, now
+from dotgames.web import dismissals, forms, way_back
+from dotgames.web.context import go_to, is_htmx, now
 from dotgames.web.duel.view import GameView
 from dotgames.web.identity import current_player
+from dotgames.web.views import news
 
 blueprint = Blueprint("games", __name__)
 
@@ -37,6 +38,16 @@ def next_to_move() -> ResponseReturnValue:
         return go_to(url_for("play.page", game_id=game.id))
     flash(gettext("Nobody is waiting for your move."))
     return go_to(url_for(".page"))
+
+
+@blueprint.post("/duel/<game_id>/dismiss")
+def dismiss_card(game_id: str) -> ResponseReturnValue:
+    referee.seat(actions.get(game_id, now()), current_player())
+    dismissals.remember(game_id)
+    if is_htmx():
+        # The page's stream still has the old cookie, and would bring the card back.
+        return news.update(), {"HX-Trigger": "stream:outdated"}
+    return go_to(way_back.sending_page())
 
 
 def _before_ms() -> int | None:

@@ -19,7 +19,7 @@ from dotgames.realtime import pubsub
 from dotgames.realtime.pubsub import Closed, Topic, Watch
 from dotgames.refusals import Unavailable
 from dotgames.tournaments import whereabouts
-from dotgames.web import identity, sse
+from dotgames.web import dismissals, identity, sse
 from dotgames.web.context import now, timekeeper
 
 blueprint = Blueprint("news", __name__)
@@ -115,7 +115,7 @@ def _read(account: Account | None, shown_game: str | None) -> News:
     if sent and sent.game_id:  # its own card leads to the game, unless the player is there
         games = games._replace(begun=[it for it in games.begun if it.game_id != sent.game_id])
         sent = None if sent.game_id == shown_game else sent
-    return News(received, sent, requests, games, sought)
+    return News(received, sent, requests, dismissals.applied_to(games), sought)
 
 
 class Feed:
