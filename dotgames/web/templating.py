@@ -17,8 +17,12 @@ class _Environment(templating.Environment):
 
 
 def _single_spaced(html: Markup) -> Markup:
-    """For sentences that a template sets out one to a line."""
-    return Markup(" ").join(html.split())
+    """For sentences that a template sets side by side. A full-width stop has its own space."""
+    spaced = Markup(" ").join(html.split())
+    for stop in "。\uff01\uff1f":
+        if stop in spaced:
+            spaced = spaced.replace(f"{stop} ", stop)
+    return spaced
 
 
 def install(app: Flask) -> None:

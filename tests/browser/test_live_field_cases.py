@@ -121,7 +121,7 @@ def test_a_clock_shows_zero_as_it_ends_the_game(new_page, server):
     green, cream = DuelPage.pair(new_page(), new_page(), ["c3"], clock="bullet")
     green.set_clock(server, "green", 2000)
     cream.tap("b2")
-    for view, loser in ((green, "You"), (cream, "Your friend")):
+    for view, loser in ((green, "You"), (cream, "Your opponent")):
         expect(view.result).to_contain_text(f"{loser} ran out of time")
         assert view.clock("green").text_content() == "0:00"
 
@@ -132,5 +132,6 @@ def test_an_opponents_move_is_announced_once_and_ticks_are_silent(new_page):
     green.tap("a1")
     expect(cream.clock("cream")).to_have_text("2:58")
     assert cream.spoken == [
-        "Your friend played a1 and scored corner a1 for 1 point. Your friend 1, You 0. Your turn."
+        "Your opponent played a1 and scored corner a1 for 1 point. "
+        "Your opponent 1, You 0. Your turn."
     ]

@@ -18,12 +18,12 @@ def test_an_accepted_invite_begins_for_its_maker_and_later_visitors_watch(new_pa
     assert maker.stored()["status"] == "waiting"
 
     friend.press("Accept")
-    expect(maker.headline).to_have_text("Your friend to move")
+    expect(maker.headline).to_have_text("Your opponent to move")
     expect(friend.page).to_have_title("Your turn · DotDuel")
     expect(watcher.page.get_by_text("You are watching")).to_be_visible()
     friend.tap("c3")
     expect(maker.page).to_have_title("Your turn · DotDuel")
-    expect(friend.page).to_have_title("Your friend to move · DotDuel")
+    expect(friend.page).to_have_title("Your opponent to move · DotDuel")
     expect(watcher.moves).to_have_text(["c3"])
     watcher.type("b2")
     expect(watcher.notice.locator("p")).to_be_visible()
@@ -57,9 +57,9 @@ def test_a_cancelled_invite_can_no_longer_be_accepted(new_page):
 def test_a_draw_needs_both_players_and_a_rematch_takes_both_along(new_page):
     green, cream = DuelPage.pair(new_page(), new_page(), ["c3", "b2"])
     green.press("Offer a draw")
-    expect(cream.advice).to_have_text("Your friend offered a draw.")
+    expect(cream.advice).to_have_text("Your opponent offered a draw.")
     cream.press("Decline")
-    expect(green.advice).to_have_text("Your friend declined the draw.")
+    expect(green.advice).to_have_text("Your opponent declined the draw.")
     expect(green.button("Offer a draw")).to_be_disabled()
     cream.press("Offer a draw")
     green.press("Accept draw")

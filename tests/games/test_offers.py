@@ -94,3 +94,13 @@ def test_a_rematch_can_be_declined_and_offered_only_three_times(finished):
         assert finished.post(finished.green, "rematch").location == finished.path
         assert finished.post(finished.cream, "rematch", decline=1).location == finished.path
     assert finished.post(finished.green, "rematch").status_code == 409
+
+
+def test_a_stranger_is_not_called_a_friend_in_a_rematch(player, visitor):
+    path, stranger = player.start(mode="invite", clock="blitz", listed="yes"), visitor()
+    stranger.post(f"{path}/join")
+    player.post(f"{path}/resign")
+    player.post(f"{path}/rematch")
+    page = player.page(stranger.post(f"{path}/rematch").location)
+    assert {name.text for name in page.soup.select(".who bdi")} == {"You", "Opponent"}
+    assert "friend" not in page.one(id="game").text

@@ -82,7 +82,7 @@ def test_a_live_game_pushes_moves_and_ticks_to_both_players(window, new_window):
     green.start_duel("Get the link", mode="invite", shape="square", clock="blitz", first="me")
     cream.driver.get(green.find("#invite-link").get_property("value"))
     cream.press("Accept")
-    cream.says(".turn", "Your friend to move")
+    cream.says(".turn", "Your opponent to move")
     cream.watch_for_faults()
     green.find("#clock-green")
     moves = ["c3", "b2", "d2", "a1"]

@@ -82,7 +82,7 @@ def test_the_time_left_is_in_days_hours_and_minutes(match, fake_time, passed_ms,
     fake_time.pass_days(passed_ms)
     page = game.green.page(f"{game.path}?ask=time")
     assert page.one(id="clock-green").text == face + in_words
-    assert page.one(id="readout").text == f"You: {in_words}. Your friend: 3 days."
+    assert page.one(id="readout").text == f"You: {in_words}. Your opponent: 3 days."
     assert f"Time left: {in_words}" in game.green.page("/").text
 
 

@@ -1,5 +1,7 @@
 """Each reader gets their own language, and no translation or name becomes markup."""
 
+import re
+
 import flask
 import flask_babel
 import pytest
@@ -120,12 +122,11 @@ def test_every_page_can_be_drawn_and_a_name_stays_text(make_site, player, code):
 
 
 @pytest.mark.parametrize("code", catalogues.TRANSLATED)
-def test_a_nameless_friends_score_card_has_a_short_label(player, visitor, code):
+def test_a_nameless_opponents_score_card_has_a_short_label(player, visitor, code):
     path = player.post("/duel", mode="invite", shape="triangle", first="me").location
     visitor().post(f"{path}/join")
-    label = said(code, "Your friend", "on a score card")
+    label = said(code, "Opponent")
     assert speaking(player, code).page(path).soup.select_one(".cream .who bdi").text == label
-    assert len(label) <= 7
 
 
 @pytest.mark.parametrize(
@@ -136,3 +137,31 @@ def test_large_counts_have_the_languages_separator(app, code, online, watching):
     with app.test_request_context(headers={"Accept-Language": code}):
         assert online in flask.get_template_attribute("lobby/_parts.html", "counts")(12_345, 0)
         assert watching in updates.watchers(1200)
+
+
+def test_japanese_has_no_space_after_a_full_stop(make_site):
+    site, header = make_site(), {"HTTP_ACCEPT_LANGUAGE": b"ja"}
+    for path in ("/duel/{live}", "/duel/{listed}", "/ranked", "/ladder", "/reports #game"):
+        reply = site.send(site.ask(f"GET {path}", "owner")._replace(headers=header))
+        text = "|".join(it.text for it in parse(reply.get_data(as_text=True)).all("p"))
+        assert "。" in text, path
+        assert not re.findall(".{0,9}。 .{0,9}", text), path
+
+
+@pytest.mark.parametrize(("code", "zero"), [("pt", "0 pontos"), ("fr", "0 point")])
+def test_nought_takes_the_form_that_people_say(player, code, zero):
+    page = speaking(player, code).page(player.start())
+    assert page.all(**{"class": "points"})[0].text == zero
+
+
+def test_punctuation_between_two_texts_is_the_languages_own(player):
+    assert speaking(player, "ja").page(player.start()).one("h1").text.startswith("DotDuel\uff1a")
+
+
+@pytest.mark.parametrize("first", ["me", "opponent"])
+def test_a_rated_invites_terms_are_one_text(player, first):
+    path = player.sign_in("Ann").start(mode="invite", clock="3d", rated="yes", first=first)
+    ending = "you move first" if first == "me" else "your opponent moves first"
+    terms = said("de", f"Rated · %(shape)s · %(clock)s · {ending}")
+    expected = terms % {"shape": "Dreieck", "clock": "3 Tage pro Zug"}
+    assert expected in speaking(player, "de").page(path).text

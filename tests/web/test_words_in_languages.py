@@ -31,6 +31,7 @@ def test_arabic_keeps_a_sign_and_a_score_in_order():
 def test_japanese_needs_no_spaces():
     with reading("ja"):
         assert words.sentences(["はい。", "次はc3です。"]) == "はい。次はc3です。"
+        assert words.duration(2 * 86_400 + 18_000) == "2日5時間"
     assert words.split_at_dots("次はc3です") == ["次は", "c3", "です"]
 
 

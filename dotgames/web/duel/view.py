@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from flask_babel import gettext, pgettext
+from flask_babel import gettext
 
 from dotgames import vocabulary
 from dotgames.clock import Moment
@@ -100,7 +100,7 @@ class GameView:
         if self.game.is_between_people and not (self.game.names[side] or self.game.nicknames[side]):
             if self.own_side is None:
                 return translate(vocabulary.COLOURS[side.colour])
-            return str(gettext("Your opponent") if self.game.is_public else gettext("Your friend"))
+            return str(gettext("Your opponent"))
         return words.player_name(self.game, side)
 
     def short_label(self, side: Side) -> str:
@@ -108,10 +108,7 @@ class GameView:
         is_nameless = not (self.game.names[side] or self.game.nicknames[side])
         if not (is_nameless and self.game.is_between_people and self.own_side is side.other):
             return self.labels[side]
-        if self.game.is_public:
-            return str(gettext("Opponent"))
-        # Translators: about seven letters fit on a small phone.
-        return str(pgettext("on a score card", "Your friend"))
+        return str(gettext("Opponent"))
 
     def nickname_of(self, side: Side) -> str | None:
         """The bare nickname in a label, for a place that marks it as a guest's in its own way."""

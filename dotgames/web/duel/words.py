@@ -95,8 +95,10 @@ def duration(seconds: int) -> str:
         units.format_unit(amount, f"duration-{unit}", "long", locale=get_locale())
         for amount, unit in _largest_units(seconds) or [(0, "second")]
     ]
+    if language() == "ja":
+        return "".join(parts).replace(" ", "")
     # Babel's lists of units repeat the second part in Arabic.
-    return " ".join(parts) if language() in ("en", "ja") else listing(parts)
+    return " ".join(parts) if language() == "en" else listing(parts)
 
 
 def calendar_face(seconds: int) -> str:
