@@ -1,8 +1,11 @@
 """The longest, the widest and the mirrored language, on the narrowest phone."""
 
+import secrets
+
 import pytest
 from playwright.sync_api import expect
 
+from dotgames import languages
 from tests.browser.duel_page import DuelPage, _post, centre, until_a_line_waits
 
 NARROW = {"width": 320, "height": 568}
@@ -21,6 +24,19 @@ SCREENS = (
     "/settings",
     "/language",
 )
+_CUT = """parts => parts
+    .filter(it => it.scrollWidth > it.clientWidth
+        || it.matches(".turn span") && it.scrollHeight > it.clientHeight)
+    .map(it => it.textContent)"""
+
+
+def cut_short(page, selector):
+    expect(page.locator(selector).first).to_be_visible()
+    return page.locator(selector).evaluate_all(_CUT)
+
+
+def rows_of_tabs(page):
+    return len(set(page.locator("main > .tabs a").evaluate_all("all => all.map(a => a.offsetTop)")))
 
 
 @pytest.mark.parametrize("language", ["de", "ja", "ar"])
@@ -71,3 +87,53 @@ def test_the_word_beside_a_costly_move_is_not_broken(new_page):
         return range.getClientRects().length;
     }"""
     assert word.evaluate(count_lines) == 1
+
+
+@pytest.mark.parametrize("language", languages.NAMES)
+def test_a_sections_tabs_share_one_row(new_page, language):
+    page = new_page(locale=language, **NARROW)
+    for is_member in (False, True):
+        if is_member:
+            _post(page, "/signin/local", {"name": f"N{secrets.token_hex(4)}"})
+        for path in ("/duel", "/lobby", "/games", "/puzzles"):
+            page.goto(path)
+            for width in (320, 360):
+                page.set_viewport_size(NARROW | {"width": width})
+                assert rows_of_tabs(page) == 1, (path, width, is_member)
+
+
+@pytest.mark.parametrize("language", languages.NAMES)
+def test_nothing_over_a_live_board_is_cut_or_touches_a_score_card(new_page, language):
+    page = new_page(locale=language, **NARROW)
+    DuelPage.pair(new_page(False), page, shape="rectangle", clock="rapid")
+    card, points = page.locator(".player.green"), page.locator(".pool b").first
+    assert points.bounding_box()["x"] >= card.bounding_box()["x"] + card.bounding_box()["width"] + 3
+    for width, height in ((320, 568), (360, 640), (1280, 800)):
+        page.set_viewport_size({"width": width, "height": height})
+        assert cut_short(page, ".who bdi, .turn strong") == [], width
+
+
+@pytest.mark.parametrize("language", languages.NAMES)
+def test_short_labels_fit_their_boxes(new_page, language):
+    page, name = new_page(locale=language, **NARROW), f"N{secrets.token_hex(4)}"
+    page.goto("/")
+    assert page.locator(".chain-poster .ways").bounding_box()["height"] < 48
+    page.goto("/lobby")
+    assert cut_short(page, "#queues small") == []
+    DuelPage.start(page)
+    assert cut_short(page, ".turn span") == []
+    _post(page, "/signin/local", {"name": name})
+    page.goto(f"/players/{name}")
+    assert cut_short(page, ".figures") == []
+
+
+def test_the_tutorial_leaves_room_for_the_sites_name(new_page):
+    page = new_page(locale="de", width=360, height=640)
+    page.goto("/learn/tutorial/1")
+    assert cut_short(page, ".brand bdi") == []
+
+
+def test_a_games_menu_names_the_way_to_the_languages(new_page):
+    page = new_page(**NARROW)
+    DuelPage.start(page).press("Menu")
+    expect(page.locator("#menu").get_by_text("Language")).to_be_visible()
