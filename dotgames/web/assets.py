@@ -4,7 +4,7 @@ import functools
 import hashlib
 from typing import Any
 
-from flask import Flask, Response, current_app, request
+from flask import Flask, Response, current_app, g, request
 from flask_compress import Compress
 
 from dotgames import paths
@@ -62,6 +62,7 @@ def _compress_page(response: Response) -> Response:
     # A page that echoes what was sent goes plain. Compressed beside the CSRF token, such text
     # would let the length give the token away (BREACH).
     echoes = request.method != "GET" or any(name in request.args for name in _ECHOED_FIELDS)
+    echoes = echoes or g.get("echoes_free_text", False)
     if response.mimetype == "text/html" and not echoes and not response.is_streamed:
         _compress.after_request(response)
     return response

@@ -66,6 +66,7 @@ def install(app: Flask) -> None:
         is_viewer_unknown=_is_viewer_unknown,
         former_guest=former_guest,
         way_back=way_back.here,
+        this_step=way_back.this_step,
     )
     app.before_request(_greet)
     app.after_request(_free_the_stream)

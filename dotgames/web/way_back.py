@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote, urlencode
 
-from flask import current_app, request, url_for
+from flask import current_app, g, request, url_for
 from werkzeug.exceptions import HTTPException
 
 from dotgames.web import forms
@@ -22,8 +22,11 @@ _FORMS_ARE_ON = {
     "reports": "reports.form",
 }
 _LANGUAGES = "preferences.language_page"
+_SIGNING_IN = ("signin", "passwords")
 # Every page echoes these beside its token, so they must not be free text (see assets.py).
-_WORD_OR_NUMBER = re.compile(r"[a-z]{1,12}|[0-9-]{1,15}")
+_PLAIN = re.compile(r"[a-z]{1,12}|[0-9-]{1,15}|[a-i][1-9](?: [a-i][1-9])*")
+# Without these it would be another page, so they are kept at the price of its compression.
+_SUBJECTS = ("before", "board", "game", "moves", "name", "q", "state")
 
 
 def page_of_form() -> str | None:
@@ -49,11 +52,37 @@ def sending_page() -> str:
 
 def here() -> str:
     """The page being drawn, as somewhere to come back to."""
-    if request.blueprint in ("signin", "google", "passwords") or request.endpoint == _LANGUAGES:
+    if request.blueprint in (*_SIGNING_IN, "google") or request.endpoint == _LANGUAGES:
         try:
             return forms.local_path(request.values.get("next", ""))
         except HTTPException:  # the page being drawn is the one that refuses an unreadable form
             return url_for("home.front_page")
-    choices = [pair for pair in request.args.items() if all(map(_WORD_OR_NUMBER.fullmatch, pair))]
-    path = quote(request.script_root + request.path)
-    return forms.local_path(f"{path}?{urlencode(choices)}" if choices else path)
+    plain = {name for name, value in request.args.items() if _is_plain(name, value)}
+    kept = {name: it for name, it in request.args.items() if name in plain or name in _SUBJECTS}
+    g.echoes_free_text = kept.keys() != plain
+    return _with_query(kept)
+
+
+def this_step() -> str:
+    """Like `here`, but a step of signing in is a place too, and still leads where it did."""
+    if request.blueprint not in _SIGNING_IN:
+        return here()
+    return _with_query({} if here() == url_for("home.front_page") else {"next": here()})
+
+
+def as_last_seen(address: str) -> str:
+    """A script changes the address as a reader steps through a game, but not the page's links."""
+    page, _, query = (request.referrer or "").partition("?")
+    path = address.partition("?")[0]
+    if not query or page.partition(request.host)[2] != path:
+        return address
+    return forms.local_path(f"{path}?{quote(query, safe='%&+=')}", address)
+
+
+def _is_plain(*texts: str) -> bool:
+    return all(map(_PLAIN.fullmatch, texts))
+
+
+def _with_query(fields: dict[str, str]) -> str:
+    path = forms.local_path(quote(request.script_root + request.path))
+    return forms.local_path(f"{path}?{urlencode(fields)}", path) if fields else path

@@ -2,6 +2,8 @@
 
 import re
 
+import gzip
+
 import flask
 import flask_babel
 import pytest
@@ -51,6 +53,51 @@ def test_a_picked_language_wins_until_it_is_given_up_and_reaches_the_manifest(pl
     assert visitor().get(page.one("link", rel="manifest")["href"]).json["lang"] == "ja"
     player.post("/settings", language="auto")
     assert player.page("/language").one("h1").text == said("de", "Language")
+
+
+def pick_german(player, path, **headers):
+    link = player.page(path).soup.select_one("a.language")["href"]
+    form = parse(player.get(link, headers=headers).text).soup
+    return player.post("/settings", language="de", next=form.select_one("[name=next]")["value"])
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/analysis?shape=triangle&moves=h1+g1&ply=1&line=a1+b1&at=2",
+        "/chain?board=room+12&mode=moves&beat=40",
+        "/chain?board=%E6%95%99%E5%AE%A4",
+        "/signin",
+        "/signup?next=%2Fdaily",
+        "/signin/recover",
+    ],
+)
+def test_picking_a_language_leads_back_to_the_same_page(player, path):
+    assert pick_german(player, path).location == path
+
+
+def test_picking_a_language_keeps_whom_a_page_is_about(player, visitor):
+    visitor().sign_in("Bob")
+    assert pick_german(player.sign_in("Ann"), "/reports?name=Bob").location == "/reports?name=Bob"
+
+
+@pytest.mark.parametrize(
+    ("referrer", "back"),
+    [
+        ("http://localhost/analysis?moves=h1+g1", "/analysis?moves=h1+g1"),
+        ("http://localhost/learn?moves=h1+g1", "/analysis?moves=h1"),
+        ("http://[?", "/analysis?moves=h1"),
+    ],
+)
+def test_picking_a_language_keeps_the_position_stepped_to(player, referrer, back):
+    assert pick_german(player, "/analysis?moves=h1", Referer=referrer).location == back
+
+
+def test_a_way_back_with_free_text_in_it_is_not_compressed(player):
+    zipped = {"Accept-Encoding": "gzip"}
+    assert b"Free" in player.get("/learn?name=Free1", headers=zipped).data
+    assert b"Free" not in gzip.decompress(player.get("/learn?utm=Free1", headers=zipped).data)
+    assert player.get("/analysis?moves=h1+g1", headers=zipped).content_encoding == "gzip"
 
 
 def test_everyone_at_one_game_has_their_own_language_in_its_stream(match, visitor):

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
 from dotgames import languages
-from dotgames.web import forms
+from dotgames.web import forms, way_back
 from dotgames.web.context import go_to
 from dotgames.web.identity import set_lasting_cookie
 
@@ -45,7 +45,8 @@ def page() -> str:
 
 @blueprint.get("/language")
 def language_page() -> str:
-    return render_template("home/language.html", next=forms.local_path(forms.field("next")))
+    came_from = way_back.as_last_seen(forms.local_path(forms.field("next")))
+    return render_template("home/language.html", next=came_from)
 
 
 @blueprint.post("/settings")
