@@ -37,3 +37,10 @@ def test_a_catalogue_is_whole_and_sound(code):
 def test_each_kind_of_fault_is_found(translation, flags, found):
     entry = Message("<b>%(name)s</b> wins", translation, flags=flags)
     assert list(catalogues.faults(entry, Catalog("de"))) == found
+
+
+@pytest.mark.parametrize(("one", "found"), [("%(name)s", []), ("%(num)d", ["placeholders"])])
+def test_arabic_may_leave_out_the_number_and_nothing_else(one, found):
+    whole = "%(name)s %(num)d"
+    entry = Message((whole, whole), (whole, one, *[whole] * 4))
+    assert list(catalogues.faults(entry, Catalog("ar"))) == found

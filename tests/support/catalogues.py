@@ -14,6 +14,7 @@ from dotgames import languages, paths
 ROOT = Path(__file__).parents[2]
 TRANSLATED = [code for code in languages.NAMES if code != languages.SOURCE]
 _PLACEHOLDER = re.compile(r"%\(\w+\)[sd]|\{\w+\}")
+_OTHER_COUNTS = {f"%({name})s" for name in ("count", "limit", "moves", "points", "seconds")}
 
 
 @functools.cache
@@ -52,4 +53,6 @@ def faults(entry, catalogue):
 def _has_placeholders_of(source, form, may_omit):
     wanted, found = set(_PLACEHOLDER.findall(source)), set(_PLACEHOLDER.findall(form))
     has_stray = "%" in _PLACEHOLDER.sub("", form).replace("%%", "")
-    return not has_stray and found <= wanted and len(wanted - found) <= may_omit
+    counts = wanted & {"%(num)d", "%(num)s"} or _OTHER_COUNTS
+    omitted = wanted - found
+    return not has_stray and found <= wanted and omitted <= counts and len(omitted) <= may_omit

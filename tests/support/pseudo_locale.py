@@ -13,6 +13,9 @@ from dotgames import languages, names
 _WIDE = {ord(letter): ord(letter) + 0xFEE0 for letter in ascii_letters}
 _NOT_WORDS = re.compile(r"(%\(\w+\)[sd]|<[^>]*>|&\w+;|\{\w+\})")
 _READ_OUT = ("aria-label", "alt", "placeholder", "title")
+_PREVIEWS = ("description", "og:description", "og:title")
+# Scripts find their texts in data attributes, among keys and addresses that begin otherwise.
+_SCRIPTS_TEXT = re.compile(r"[A-Z][a-z]")
 _SAME_IN_ANY_LANGUAGE = re.compile(
     "|".join(
         [
@@ -61,6 +64,12 @@ class _Texts(HTMLParser):
 
     def handle_starttag(self, tag, attrs):
         self.found += [value for name, value in attrs if name in _READ_OUT and value]
+        given = {name: value or "" for name, value in attrs}
+        for name, value in given.items():
+            if name.startswith("data-") and _SCRIPTS_TEXT.match(value):
+                self.found.append(value)
+        if tag == "meta" and given.get("name", given.get("property")) in _PREVIEWS:
+            self.found.append(given["content"])
 
     def handle_data(self, data):
         self.found.append(data)

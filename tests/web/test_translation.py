@@ -1,17 +1,18 @@
 """Every text for players passes through gettext."""
 
+import ast
 import pickle
 import re
 
 import pytest
 
-from dotgames import chain
+from dotgames import chain, refusals
 from dotgames.duel import notation
 from dotgames.duel.board import BOARDS
 from dotgames.refusals import Refusal
 from dotgames.web.i18n import translate
 from dotgames.web.learn import strategy, tutorial
-from tests.support import pseudo_locale
+from tests.support import catalogues, pseudo_locale
 from tests.support.match import MOVES
 from tests.support.pseudo_locale import untranslated, widen
 from tests.web.test_permissions import PERMISSIONS
@@ -27,6 +28,30 @@ def in_wide_letters(monkeypatch):
 def test_english_is_found_wherever_a_player_meets_it():
     html = f'<p aria-label="Board">{widen("Play")} Ann c3 <b>now</b></p><a href="/learn">7</a>'
     assert untranslated(html, ["Ann"]) == {"Board", "now"}
+    head = '<meta property="og:title" content="Join"><p data-down="Wait" data-side="green">'
+    assert untranslated(head) == {"Join", "Wait"}
+
+
+def unmarked_refusals(source):
+    """Read from the code, as no walk through the pages meets every refusal."""
+    kinds = {kind.__name__ for kind in refusals.Refusal.__subclasses__()}
+    return [
+        ast.unparse(call)
+        for call in ast.walk(ast.parse(source))
+        if isinstance(call, ast.Call)
+        and ast.unparse(call.func).rpartition(".")[2] in {*kinds, "flash", "explain"}
+        and any(isinstance(it, ast.JoinedStr) or _is_sentence(it) for it in call.args)
+    ]
+
+
+def _is_sentence(node):
+    return isinstance(node, ast.Constant) and isinstance(node.value, str)
+
+
+def test_no_refusal_is_worded_without_a_mark():
+    assert len(unmarked_refusals('Unknown("No."); flash(f"{a}."); Illegal(message("No."))')) == 2
+    files = (catalogues.ROOT / "dotgames").rglob("*.py")
+    assert [it for file in files for it in unmarked_refusals(file.read_text("utf-8"))] == []
 
 
 @pytest.mark.parametrize("role", ["stranger", "opponent", "owner"])
