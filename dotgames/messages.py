@@ -7,6 +7,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 
+class Count(int):
+    """A value that can pass 999, and so takes the reader's thousands separator."""
+
+    def __str__(self) -> str:
+        return format(self, ",")
+
+
 @dataclass(frozen=True)
 class Message:
     pattern: str  # in gettext's style: "Row %(row)s ends at %(dot)s."

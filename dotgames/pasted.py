@@ -16,15 +16,18 @@ _TAIL = regex.compile(
     r"\p{Emoji_Modifier}\p{Format}\s\ufe0f/\\>*`~|…–—]*"
 )
 
-_PUNCTUATION = str.maketrans("،、؛。ー", ",,;.-")
+_PUNCTUATION = str.maketrans("،、؛؟。ー\u2212・「」«»", ',,;?.--/""""')
 _DIGIT = re.compile(r"(?![0-9])\d")
 
 EMPHASIS = "_*`~\"'“”‘’"
 
 
 def normalised(text: str) -> str:
-    """Full-width letters, and any script's digits and commas, as a Western keyboard types them."""
-    text = unicodedata.normalize("NFKC", text).translate(_PUNCTUATION)
+    """Full-width letters, and any script's digits and marks, as a Western keyboard types them."""
+    return western_digits(unicodedata.normalize("NFKC", text).translate(_PUNCTUATION))
+
+
+def western_digits(text: str) -> str:
     return _DIGIT.sub(lambda digit: str(int(digit[0])), text)
 
 

@@ -6,7 +6,7 @@ from dotgames import pasted, vocabulary
 from dotgames.duel import rules
 from dotgames.duel.board import SHAPES
 from dotgames.duel.rules import Position
-from dotgames.messages import message, plural_message
+from dotgames.messages import Count, message, plural_message
 from dotgames.refusals import Illegal, Malformed
 
 LONGEST = 3000  # characters; the longest game, with move numbers, needs under 1,000
@@ -14,6 +14,10 @@ LONGEST = 3000  # characters; the longest game, with move numbers, needs under 1
 _MARKUP = re.compile(r"[_~<>«»]")  # chat apps' emphasis and quoting, anywhere in a line
 # Move numbers, points and labels, as the move list and other games' records have them.
 _ASIDES = re.compile(r"(?<![a-z0-9])[0-9]+(?![a-z0-9])|\b(?:claim|costly|moves?|green|cream)\b")
+# The move lists' labels in any language, known by their place: "c3 claim ?costly +4".
+_LABELS = re.compile(
+    r"(?<=[a-z][0-9] )[^\W\d]{2,}(?= ?(?:\+[0-9]|\?))|(?<= \?)(?:\s?[^\W\d]{2,}\b)+"
+)
 _WORD = re.compile(r"[^\s,;:.|/()\[\]'\"`\u2018-\u201f?!#*•+\-–—\ufeff\u200b]+")
 
 
@@ -23,7 +27,7 @@ def write(position: Position) -> str:
 
 def dots_in(text: str) -> list[str]:
     """The words that stand for moves, whether or not they are dots."""
-    plain = re.sub("|".join(SHAPES), " ", _plain(text))
+    plain = re.sub("|".join(SHAPES), " ", _LABELS.sub(" ", _plain(text)))
     plain = re.sub(r"\b([a-z]) ([0-9])\b(?![.)])", r"\1\2", plain)
     return _WORD.findall(_ASIDES.sub(" ", plain))
 
@@ -35,7 +39,7 @@ def _plain(text: str) -> str:
                 "That is too long to be a game. The limit is %(limit)s character.",
                 "That is too long to be a game. The limit is %(limit)s characters.",
                 LONGEST,
-                limit=format(LONGEST, ","),
+                limit=Count(LONGEST),
             )
         )
     return _MARKUP.sub(" ", pasted.normalised(pasted.visible(text)).lower())

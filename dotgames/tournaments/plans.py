@@ -4,12 +4,16 @@ import unicodedata
 
 import regex
 
+from dotgames import pasted
 from dotgames.messages import message, plural_message
 from dotgames.refusals import Malformed, quoted
 
 LONGEST_NAME = 60
 SHORTEST_MINUTES, LONGEST_MINUTES = 10, 120
 _MOST_CODE_POINTS = LONGEST_NAME * 10
+_MINUTES = regex.compile(
+    r"(?i)([0-9]{1,4})\s*(?:m|mins?|minut(?:es?|en|os?)|分間?|د|دقيقة|دقائق)?\.?"
+)
 
 _LEGIBLE = regex.compile(r"[^\p{Z}\p{C}\p{M}\p{Default_Ignorable_Code_Point}\u2800]")
 _UNFIT = regex.compile(r"[\p{Cc}\p{Bidi_Control}]")
@@ -39,10 +43,10 @@ def name(typed: str) -> str:
 
 
 def minutes(typed: str) -> int:
-    """In any script's digits, with or without "min"."""
+    """In any script's digits, with or without any of our languages' word for minutes."""
     bounds = {"least": SHORTEST_MINUTES, "most": LONGEST_MINUTES}
-    found = regex.fullmatch(r"(\d{1,4})\s*(?:m|mins?|minutes?)?", typed, regex.IGNORECASE)
-    if found and found[1].isdecimal() and SHORTEST_MINUTES <= int(found[1]) <= LONGEST_MINUTES:
+    found = _MINUTES.fullmatch(pasted.normalised(typed))
+    if found and SHORTEST_MINUTES <= int(found[1]) <= LONGEST_MINUTES:
         return int(found[1])
     if not typed:
         raise Malformed(

@@ -96,7 +96,7 @@ def _tidy(text: str) -> str:
     """Repeated until nothing changes, so that a word read back from its link is the same word."""
     before = None
     while text != before:
-        folded = unicodedata.normalize("NFKC", text.casefold())
+        folded = pasted.western_digits(unicodedata.normalize("NFKC", text.casefold()))
         before, text = text, pasted.plain(" ".join(folded.split()))
     return text
 

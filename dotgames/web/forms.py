@@ -36,7 +36,7 @@ def _as_sent(name: str) -> str:
 
 def choice(name: str, options: Iterable[str], default: str | None = None) -> str:
     options, text = tuple(options), field(name)
-    value = re.sub(r"[\s_-]", "", text.lower()) or default
+    value = re.sub(r"[\s_-]", "", pasted.normalised(text).lower()) or default
     if value is not None and value in options:
         return value
     about = {"field": name, "options": ", ".join(options)}

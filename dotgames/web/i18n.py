@@ -11,7 +11,7 @@ from babel.lists import format_list
 from flask import Flask, Response, g, has_request_context, request
 
 from dotgames import languages, paths, vocabulary
-from dotgames.messages import Message
+from dotgames.messages import Count, Message
 from dotgames.web.views import preferences
 
 DEFAULT_LOCALE = "en_GB"  # the spelling of the source texts, and "25 Dec 2026"
@@ -94,10 +94,13 @@ def translate(text: Message | str) -> str:
         )
     else:
         pattern = catalogue().gettext(text.pattern)
-    return pattern % {
-        name: translate(value) if isinstance(value, Message) else value
-        for name, value in text.values.items()
-    }
+    return pattern % {name: _localised(value) for name, value in text.values.items()}
+
+
+def _localised(value: object) -> object:
+    if isinstance(value, Message):
+        return translate(value)
+    return Grouped(value) if isinstance(value, Count) else value
 
 
 def listing(items: Iterable[str]) -> str:

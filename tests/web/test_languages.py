@@ -1,8 +1,7 @@
 """Each reader gets their own language, and no translation or name becomes markup."""
 
-import re
-
 import gzip
+import re
 
 import flask
 import flask_babel
@@ -11,6 +10,9 @@ from babel.support import NullTranslations
 
 from dotgames import chain
 from dotgames.duel import notation
+from dotgames.refusals import Malformed
+from dotgames.tournaments import plans
+from dotgames.web.chain_state import board_word
 from dotgames.web.duel import updates
 from tests.support import catalogues
 from tests.support.markup import parse
@@ -142,6 +144,56 @@ def test_other_keyboards_digits_are_digits(player, game, digits):
     plan = {"name": "Club", "shape": "square", "clock": "blitz", "minutes": typed("15")}
     path = player.post("/tournaments", **plan).location
     assert player.get("/t", query_string={"code": typed(path[3:])}).location == path
+
+
+@pytest.mark.parametrize(
+    "typed", ["１５分", "１５ｍｉｎ", "15 Minuten", "15 minutos", "15 min.", "١٥ دقيقة"]
+)
+def test_a_length_may_name_its_minutes_in_any_language(typed):
+    assert plans.minutes(typed) == 15
+
+
+@pytest.mark.parametrize("typed", ["15時間", "15 Stunden", "15.5", "١٥ ساعة"])
+def test_a_length_in_another_unit_is_refused(typed):
+    with pytest.raises(Malformed):
+        plans.minutes(typed)
+
+
+@pytest.mark.parametrize("mark", "\uff0d\uff0f\u2212ー・")
+def test_what_a_japanese_keyboard_types_for_a_dash_or_a_slash_separates(fake_time, player, mark):
+    month = player.page(f"/daily/calendar?month=２０２７{mark}０１")
+    assert month.text == player.page("/daily/calendar?month=2027-01").text
+    assert notation.read(f"「ｈ１{mark}ｇ１」").moves == ("h1", "g1")
+    assert chain.read(f"ａ１{mark}ａ２") == chain.read("a1 a2")
+
+
+def test_a_board_word_and_a_choice_are_the_same_in_any_digits(player):
+    assert [board_word(it) for it in ("صف ١٢", "ルーム１２")] == ["صف 12", "ルーム12"]
+    for clock in ("３ｄ", "٣d"):
+        assert "3 days" in player.page(player.start(mode="invite", clock=clock)).text
+
+
+@pytest.mark.parametrize(
+    ("code", "typed"),
+    [("ja", "「ヘルプ」"), ("fr", "« aide »"), ("de", "„Hilfe“"), ("ar", "مسـاعده")],
+)
+def test_a_question_may_be_quoted_or_loosely_spelled(player, game, code, typed):
+    assert speaking(player, code).post(f"{game}/move", typed=typed).location == f"{game}?ask=help"
+
+
+@pytest.mark.parametrize("code", catalogues.TRANSLATED)
+def test_a_copied_move_list_is_read_in_any_language(player, code):
+    path = player.start()
+    player.play(path, MOVES)
+    items = speaking(player, code).page(path).soup.select("ol.moves li")
+    assert notation.read("\n".join(item.text for item in items)).moves == tuple(MOVES)
+    claim, costly = said(code, "claim", "a move that was one"), said(code, "costly", "a move")
+    reviewed = f"1 h1 ?{costly}\n2 g1 {claim} ?{costly} +4"
+    assert notation.dots_in(reviewed) == ["h1", "g1"]
+
+
+def test_a_refusals_large_number_has_the_languages_separator(player):
+    assert "3.000 Zeichen" in speaking(player, "de").post("/review", moves="a" * 3001).text
 
 
 @pytest.mark.parametrize("poison", ["<i id=x>{}</i>", '{}" id="x', "{}<i id=x "])

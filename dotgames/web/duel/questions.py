@@ -5,7 +5,11 @@ import unicodedata
 
 from flask_babel import pgettext
 
+from dotgames import pasted
+
 _OTHER_FORMS = {"scores": "score", "last move": "last", "clock": "time"}
+# Arabic is often typed with a plain heh for teh marbuta, and a tatweel only stretches a word.
+_LOOSE_ARABIC = str.maketrans("\u0629", "\u0647", "\u0640")
 
 
 def words() -> dict[str, str]:
@@ -33,5 +37,6 @@ def recognise(typed: str) -> str | None:
 
 def _bare(text: str) -> str:
     """Without case, width, accents or the marks that go round a question."""
-    letters = unicodedata.normalize("NFKD", text[:100]).casefold()
-    return "".join(it for it in letters if not unicodedata.combining(it)).strip(" .?!¿¡؟。\ufeff")
+    letters = unicodedata.normalize("NFKD", pasted.normalised(text[:100])).casefold()
+    letters = letters.translate(_LOOSE_ARABIC)
+    return "".join(it for it in letters if not unicodedata.combining(it)).strip(' .?!¿¡"„“”\ufeff')

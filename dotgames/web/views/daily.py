@@ -9,6 +9,7 @@ from flask import Blueprint, render_template, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import get_locale
 
+from dotgames import pasted
 from dotgames.clock import DAY_MS
 from dotgames.duel import puzzles, rules
 from dotgames.messages import message
@@ -132,7 +133,7 @@ def _past(when: str) -> puzzles.Puzzle:
 def _month(text: str) -> date:
     """Its first day."""
     try:
-        year, month = map(int, _SEPARATORS.split(text.strip()))
+        year, month = map(int, _SEPARATORS.split(pasted.normalised(text).strip()))
         return date(year, month, 1)
     except (ValueError, OverflowError):
         raise Unknown(
@@ -142,7 +143,7 @@ def _month(text: str) -> date:
 
 def _day(text: str) -> int:
     try:
-        year, month, day = map(int, _SEPARATORS.split(text.strip()))
+        year, month, day = map(int, _SEPARATORS.split(pasted.normalised(text).strip()))
         return _number(date(year, month, day))
     except (ValueError, OverflowError):
         raise Unknown(
