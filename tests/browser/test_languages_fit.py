@@ -9,6 +9,11 @@ from dotgames import languages
 from tests.browser.duel_page import DuelPage, _post, centre, until_a_line_waits
 
 NARROW = {"width": 320, "height": 568}
+COUNT_LINES = """element => {
+    const range = new Range();
+    range.selectNodeContents(element);
+    return range.getClientRects().length;
+}"""
 SCREENS = (
     "/",
     "/duel?mode=invite",
@@ -81,12 +86,7 @@ def test_the_word_beside_a_costly_move_is_not_broken(new_page):
     page.goto(_post(page, "/review", {"moves": "Triangle: b1 g1 c1 f1 d1 d2 d3 d4 e1"}))
     word = page.locator(".mistakes small", has_text="geschätzt").first
     word.wait_for(timeout=90_000)
-    count_lines = """word => {
-        const range = new Range();
-        range.selectNodeContents(word);
-        return range.getClientRects().length;
-    }"""
-    assert word.evaluate(count_lines) == 1
+    assert word.evaluate(COUNT_LINES) == 1
 
 
 @pytest.mark.parametrize("language", languages.NAMES)
@@ -137,3 +137,15 @@ def test_a_games_menu_names_the_way_to_the_languages(new_page):
     page = new_page(**NARROW)
     DuelPage.start(page).press("Menu")
     expect(page.locator("#menu").get_by_text("Language")).to_be_visible()
+
+
+def test_japanese_standings_have_headings_of_one_line_and_a_japanese_nickname(new_page):
+    page = new_page(locale="ja", **NARROW)
+    plan = {"name": "6B", "shape": "square", "clock": "blitz", "minutes": "10", "nicknames": "on"}
+    page.goto(path := _post(page, "/tournaments", plan))
+    page.locator("#join").click()
+    assert not page.locator(".playing-as bdi").inner_text().isascii()
+    for address in (path, f"{path}/standings"):
+        page.goto(address)
+        assert {th.evaluate(COUNT_LINES) for th in page.locator("thead th").all()} == {1}
+        assert page.evaluate("document.documentElement.scrollWidth") <= NARROW["width"]
