@@ -42,7 +42,7 @@ def _plain(text: str) -> str:
                 limit=Count(LONGEST),
             )
         )
-    return _MARKUP.sub(" ", pasted.normalised(pasted.visible(text)).lower())
+    return " ".join(_MARKUP.sub(" ", pasted.normalised(pasted.visible(text)).lower()).split())
 
 
 def read(text: str, shape: str | None = None) -> Position:
