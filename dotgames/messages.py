@@ -14,6 +14,10 @@ class Count(int):
         return format(self, ",")
 
 
+class Quoted(str):
+    """Text between English quotation marks, which give way to the reader's."""
+
+
 @dataclass(frozen=True)
 class Message:
     pattern: str  # in gettext's style: "Row %(row)s ends at %(dot)s."

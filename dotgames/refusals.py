@@ -1,6 +1,6 @@
 """Why a request can be turned down. Each message is a sentence for the player."""
 
-from dotgames.messages import Message
+from dotgames.messages import Message, Quoted
 
 
 class Refusal(Exception):
@@ -45,4 +45,4 @@ class Unavailable(Refusal):
 def quoted(text: str, limit: int = 20) -> str:
     """What someone typed, made short and printable enough to stand in a message."""
     shown = "".join(char if char.isprintable() else "?" for char in text[:limit])
-    return f"“{shown}{'…' if len(text) > limit else ''}”"
+    return Quoted(f"“{shown}{'…' if len(text) > limit else ''}”")

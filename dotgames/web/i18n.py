@@ -11,7 +11,7 @@ from babel.lists import format_list
 from flask import Flask, Response, g, has_request_context, request
 
 from dotgames import languages, paths, vocabulary
-from dotgames.messages import Count, Message
+from dotgames.messages import Count, Message, Quoted, message
 from dotgames.web.views import preferences
 
 DEFAULT_LOCALE = "en_GB"  # the spelling of the source texts, and "25 Dec 2026"
@@ -100,6 +100,9 @@ def translate(text: Message | str) -> str:
 def _localised(value: object) -> object:
     if isinstance(value, Message):
         return translate(value)
+    if isinstance(value, Quoted):
+        # Translators: the quotation marks round what a player typed.
+        return translate(message("“%(text)s”", text=value[1:-1]))
     return Grouped(value) if isinstance(value, Count) else value
 
 

@@ -1,7 +1,7 @@
 """Where a player belongs after a post, or after signing in."""
 
 import re
-from urllib.parse import quote, urlencode
+from urllib.parse import parse_qs, quote, urlencode
 
 from flask import current_app, g, request, url_for
 from werkzeug.exceptions import HTTPException
@@ -27,6 +27,7 @@ _SIGNING_IN = ("signin", "passwords")
 _PLAIN = re.compile(r"[a-z]{1,12}|[0-9-]{1,15}|[a-i][1-9](?: [a-i][1-9])*")
 # Without these it would be another page, so they are kept at the price of its compression.
 _SUBJECTS = ("before", "board", "game", "moves", "name", "q", "state")
+_STEPPED = {"at", "line", "moves", "ply"}
 
 
 def page_of_form() -> str | None:
@@ -74,7 +75,7 @@ def as_last_seen(address: str) -> str:
     """A script changes the address as a reader steps through a game, but not the page's links."""
     page, _, query = (request.referrer or "").partition("?")
     path = address.partition("?")[0]
-    if not query or page.partition(request.host)[2] != path:
+    if _STEPPED.isdisjoint(parse_qs(query)) or page.partition(request.host)[2] != path:
         return address
     return forms.local_path(f"{path}?{quote(query, safe='%&+=')}", address)
 

@@ -1,11 +1,13 @@
 """The longest, the widest and the mirrored language, on the narrowest phone."""
 
+import re
 import secrets
 
 import pytest
 from playwright.sync_api import expect
 
 from dotgames import languages
+from tests.browser.chain_page import ChainPage
 from tests.browser.duel_page import DuelPage, _post, centre, until_a_line_waits
 
 NARROW = {"width": 320, "height": 568}
@@ -149,3 +151,27 @@ def test_japanese_standings_have_headings_of_one_line_and_a_japanese_nickname(ne
         page.goto(address)
         assert {th.evaluate(COUNT_LINES) for th in page.locator("thead th").all()} == {1}
         assert page.evaluate("document.documentElement.scrollWidth") <= NARROW["width"]
+
+
+@pytest.mark.parametrize("height", [568, 800])
+def test_the_tutorial_has_one_way_to_the_languages(new_page, height):
+    page = new_page(width=320, height=height)
+    page.goto("/learn/tutorial")
+    step = page.url
+    page.get_by_role("link", name="Language").click()
+    page.get_by_role("button", name="Deutsch").click()
+    expect(page.locator("html")).to_have_attribute("lang", "de")
+    assert page.url == step
+
+
+def test_a_chain_game_outlasts_a_change_of_language(new_page, server):
+    game = ChainPage(new_page, server)
+    game.drag("a5 a6")
+    game.shows(2, moves_left=29)
+    expect(game.page.locator(".sign-in")).to_have_attribute(
+        "href", re.compile(re.escape(game.form.locator("[name=state]").input_value()))
+    )
+    game.page.get_by_role("link", name="Language").click()
+    game.page.get_by_role("button", name="Deutsch").click()
+    expect(game.page.locator("html")).to_have_attribute("lang", "de")
+    game.shows(2, moves_left=29)

@@ -95,6 +95,20 @@ def test_picking_a_language_keeps_the_position_stepped_to(player, referrer, back
     assert pick_german(player, "/analysis?moves=h1", Referer=referrer).location == back
 
 
+@pytest.mark.parametrize(
+    ("asked", "referrer", "back"),
+    [
+        ("/analysis", "/analysis?moves=h1+g1", "/analysis?moves=h1+g1"),
+        ("/duel?mode=challenge", "/duel?mode=bot", "/duel?mode=challenge"),
+    ],
+)
+def test_signing_in_keeps_the_position_stepped_to(player, asked, referrer, back):
+    page = player.get(
+        "/signin", query_string={"next": asked}, headers={"Referer": f"http://localhost{referrer}"}
+    )
+    assert parse(page.text).soup.select_one("[name=next]")["value"] == back
+
+
 def test_a_way_back_with_free_text_in_it_is_not_compressed(player):
     zipped = {"Accept-Encoding": "gzip"}
     assert b"Free" in player.get("/learn?name=Free1", headers=zipped).data
@@ -189,7 +203,15 @@ def test_a_copied_move_list_is_read_in_any_language(player, code):
     assert notation.read("\n".join(item.text for item in items)).moves == tuple(MOVES)
     claim, costly = said(code, "claim", "a move that was one"), said(code, "costly", "a move")
     reviewed = f"1 h1 ?{costly}\n2 g1 {claim} ?{costly} +4"
-    assert notation.dots_in(reviewed) == ["h1", "g1"]
+    for gap in (" ", "\n", "\r\n"):  # a browser copies each flex item to a line of its own
+        assert notation.dots_in(reviewed.replace(" ", gap)) == ["h1", "g1"]
+
+
+@pytest.mark.parametrize(
+    ("code", "shown"), [("en", "“zz”"), ("de", "„zz“"), ("ja", "「zz」"), ("ar", "«zz»")]
+)
+def test_a_refusal_quotes_with_the_languages_marks(player, code, shown):
+    assert shown in speaking(player, code).get("/analysis?moves=zz").text
 
 
 def test_a_refusals_large_number_has_the_languages_separator(player):

@@ -94,6 +94,7 @@ def _show(
         picked=picked,
         taken=chain.takes(game.board, picked),
         is_fullscreen=is_fullscreen,
+        resume_address=url_for(".end_on_time", state=state.sealed) if game.moves_made else None,
         achieved=chain_achievements.earned_in(state, progress),
         **details,
     )

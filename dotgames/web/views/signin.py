@@ -14,7 +14,7 @@ from flask.typing import ResponseReturnValue
 
 from dotgames.players import account_data, accounts
 from dotgames.refusals import Malformed, NotYours, WrongMoment
-from dotgames.web import admission, errors, forms, identity, signin_methods
+from dotgames.web import admission, errors, forms, identity, signin_methods, way_back
 from dotgames.web.context import now, settings
 from dotgames.web.identity import login_required
 from dotgames.web.rate_limits import limiter
@@ -33,7 +33,8 @@ def page() -> ResponseReturnValue:
             "A visitor wanted to sign in. To let them, set DOTGAMES_PASSWORD_SIGN_IN to on, or set "
             "DOTGAMES_GOOGLE_CLIENT_ID and DOTGAMES_GOOGLE_CLIENT_SECRET."
         )
-    return render_template("people/signin.html", next=admission.next_path())
+    came_from = way_back.as_last_seen(admission.next_path())
+    return render_template("people/signin.html", next=came_from)
 
 
 @blueprint.get("/signin/local")
