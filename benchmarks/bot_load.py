@@ -32,8 +32,8 @@ async def _measure(site: Site) -> bool:
     await asyncio.sleep(10)  # past the openings, where the bot thinks little
     replies.clear()
     p50, p99 = live_games.p50_and_p99(await live_games.play_steadily(games, 50, 20))
-    for duel in duels:
-        assert duel.cancel(), duel.exception()
+    for task in duels:
+        assert task.cancel(), task.exception()
     live_games.leave(games)
     print(
         f"{len(replies)} bot replies, the slowest in {max(replies):.1f} s; others' p50 {p50:.1f} ms"
